@@ -3,6 +3,7 @@
 import sys
 from collections import ChainMap
 from collections.abc import Mapping
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -14,13 +15,14 @@ _INLINE_SCOPES = frozenset({"<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>"
 def calling_frame() -> tuple[FrameType, int]:
     """The innermost frame outside the package, and its stack level as seen by our caller."""
     frame, level = sys._getframe(1), 1
-    while frame.f_back is not None and _is_ours(frame):
+    while frame.f_back is not None and _is_ours(frame.f_globals.get("__name__", "")):
         frame, level = frame.f_back, level + 1
     return frame, level
 
 
-def _is_ours(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__", "").partition(".")[0] in _OUR_PACKAGES
+@cache
+def _is_ours(module: str) -> bool:
+    return module.partition(".")[0] in _OUR_PACKAGES
 
 
 def caller_variables() -> ChainMap[str, Any]:

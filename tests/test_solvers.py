@@ -1,15 +1,19 @@
 """Each faster path gives what the plain one does."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import rstyle as rs
 from rstyle.design import blocks
-from rstyle.solvers import accumulators, parallel
+from rstyle.design import table as table_module
+from rstyle.solvers import absorption, accumulators, parallel, rows
+from rstyle.solvers.bases import SparseBasis
 from rstyle.solvers.quadrature import Quadrature
 from rstyle.solvers.sketch import Sketch
 
@@ -72,6 +76,82 @@ def test_blocks_grams_and_level_sums_equal_one_qr(seed, formula, weights, is_poi
     assert_allclose(rs.hatvalues(fit), rs.hatvalues(plain), rtol=1e-7)
 
 
+# With whether the factor can be absorbed.
+ONE_LARGE_FACTOR = {
+    "y ~ g": True,
+    "y ~ 0 + g": True,
+    "y ~ x + g + poly(z, 2)": True,
+    "y ~ 0 + x + g + h": True,
+    "y ~ g * x + offset(z / 9)": True,
+    "y ~ z + C(g, base = 5) + small": True,
+    "y ~ C(g, sum) + x": False,
+    "y ~ g:z": False,
+    "y ~ g + coarse + x": False,
+    "y ~ g + x + I(x + z / 1e5)": False,
+}
+
+
+@pytest.mark.parametrize(("formula", "is_absorbed"), ONE_LARGE_FACTOR.items())
+@settings(max_examples=4)
+@given(SEEDS, st.sampled_from([None, "w"]), st.booleans())
+def test_an_absorbed_factor_equals_one_qr(formula, is_absorbed, seed, weights, is_poisson):
+    frame = random_frame(seed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(absorption, "_LEAST_LEVELS", 1)
+        patch.setattr(absorption, "_LEAST_SHARE", 0)
+        if is_poisson:
+            fit = rs.glm(formula, rs.poisson, frame, weights)
+        else:
+            fit = rs.lm(formula, frame, weights=weights)
+    plain = plainly(fit)
+    assert isinstance(fit.solution.basis, SparseBasis) == is_absorbed
+    assert fit.solution.explained == pytest.approx(plain.solution.explained, rel=1e-8)
+    for result in (table, rs.vcov, rs.hatvalues, lambda own: rs.anova(own).to_frame().iloc[:, :2]):
+        assert_allclose(result(fit), result(plain), rtol=1e-6, atol=1e-8)
+
+
+def test_a_rare_baseline_and_an_empty_level_among_many():
+    rng = np.random.default_rng(0)
+    g = np.append(0, rng.integers(1, 400, 4_000))
+    frame = pd.DataFrame({"g": pd.Categorical(g), "y": rng.normal(g / 100), "w": g != 7})
+    means = frame.groupby("g", observed=True)["y"].mean()
+    fit = rs.lm("y ~ g", frame, weights="ifelse(g == '0', 1e-9, 1)")
+    assert isinstance(fit.solution.basis, SparseBasis)
+    assert_allclose(rs.coef(fit)[1:], means.iloc[1:] - means.iloc[0])
+    near, far = rs.lm("y ~ g", frame), rs.lm("I(y + 1e7) ~ g", frame)
+    assert rs.hatvalues(near).iloc[0] == 1
+    assert_allclose(table(far)[1:], table(near)[1:], atol=1e-7)
+    assert rs.summary(far).r_squared == pytest.approx(rs.summary(near).r_squared, rel=1e-8)
+    assert rs.coef(rs.lm("y ~ g", frame, weights="as.numeric(w)")).isna().sum() == 1
+
+
+@given(SEEDS, st.sampled_from(FORMULAS), st.sampled_from([60, 2_500]))
+def test_rows_read_in_place_equal_rows_copied_out(seed, formula, n_rows):
+    frame = random_frame(seed, n_rows).assign(x=lambda d: d["x"].mask(d["h"] == 3))
+    formula = formula.replace("poly(z, 2)", "z") + " + I(0 * x)"
+    fit = rs.lm(formula, frame, subset="g != '2'")
+    copied = rs.lm(formula, frame[frame["g"] != 2].dropna())
+    pd.testing.assert_frame_equal(table(fit), table(copied))
+    pd.testing.assert_series_equal(rs.fitted(fit), rs.fitted(copied))
+
+
+@pytest.mark.parametrize("fit", [rs.lm, rs.glm])
+def test_a_fit_with_gaps_holds_less_than_its_design_matrix(fit, monkeypatch):
+    monkeypatch.setattr(blocks, "_BLOCK_CELLS", 2**14)
+    monkeypatch.setattr(rows, "keep_freed_memory", lambda: None)
+    monkeypatch.setattr(table_module, "safe_copy", lambda data: data)  # pandas 2 copies it all.
+    cells = np.random.default_rng(0).normal(size=(100_000, 12))
+    cells[::97] = np.nan
+    frame = pd.DataFrame(cells).add_prefix("x")
+    tracemalloc.start()
+    try:
+        fit("x0 ~ .", frame)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < cells.nbytes / 2
+
+
 @given(SEEDS)
 def test_least_squares_equals_numpys(seed):
     fit = rs.lm("y ~ g + x + z", random_frame(seed))
@@ -79,12 +159,16 @@ def test_least_squares_equals_numpys(seed):
     assert_allclose(rs.coef(fit), expected, rtol=1e-8, atol=1e-10)
 
 
-@given(SEEDS)
-def test_neighbours_from_one_factor_equal_refits(seed):
+@given(SEEDS, st.sampled_from(["y ~ x + coarse + z", "y ~ x + z", "y ~ 0 + x + z"]))
+def test_neighbours_from_one_factor_equal_refits(seed, formula):
     frame = random_frame(seed, 80)
-    fit = rs.lm("y ~ x + coarse + z", frame, weights="w + 1")
-    tables = {"-": rs.drop1(fit), "+": rs.add1(fit, "~ . + small + h + I(x - z) + I(z^2)")}
-    for sign, own in tables.items():
+    fit = rs.lm(formula, frame, weights="w + 1")
+    tables = [
+        ("-", rs.drop1(fit)),
+        ("-", rs.drop1(fit, "~ z + x")),
+        ("+", rs.add1(fit, "~ . + h + I(x - z) + I(z^2)")),
+    ]
+    for sign, own in tables:
         for term, rss in own["RSS"].iloc[1:].items():
             assert rss == pytest.approx(rs.update(fit, f". ~ . {sign} {term}").deviance)
 

@@ -9,9 +9,10 @@ import pandas as pd
 
 from rstyle.arguments import number, whole_number
 from rstyle.base.conversion import to_numbers
+from rstyle.base.indexes import numbered_rows
 from rstyle.base.names import either
 from rstyle.base.sequences import MAX_LENGTH, repeated_positions, sequence
-from rstyle.base.vectors import numbered_rows, to_array, to_labels
+from rstyle.base.vectors import to_array, to_labels
 from rstyle.errors import RStyleError, warn
 
 

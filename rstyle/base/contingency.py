@@ -14,13 +14,7 @@ from rstyle.base.levels import as_factor
 from rstyle.base.names import by_r_names
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import MISSING_CODE, Factor
-from rstyle.base.vectors import (
-    labelled_like,
-    named_columns,
-    to_categories,
-    to_labels,
-    to_matrix,
-)
+from rstyle.base.vectors import labelled_like, named_columns, to_categories, to_labels, to_matrix
 from rstyle.caller import name_of
 from rstyle.errors import RStyleError, listing, quiet_arithmetic
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Matrix, Vector
-from rstyle.base.vectors import numbered_rows, to_matrix
+from rstyle.base.indexes import numbered_rows
+from rstyle.base.vectors import to_matrix
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
 
 _USES = ("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")

@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from rstyle.arrays import Indices
+from rstyle.base.indexes import numbered_rows
 from rstyle.base.labelled import LabelledResult
 from rstyle.base.positions import resolve_positions
-from rstyle.base.vectors import numbered_rows
 from rstyle.display.blocks import BLANK_LINE, Block, Heading, NamedValues, Table, Text
 from rstyle.display.console import text_width
 from rstyle.display.numbers import format_numbers, round_to

@@ -9,9 +9,10 @@ import pandas as pd
 
 from rstyle.base.cross_table import CrossTable
 from rstyle.base.factors import factor
+from rstyle.base.indexes import numbered_rows
 from rstyle.base.names import by_r_names, syntactic_names
 from rstyle.base.sequences import MAX_LENGTH
-from rstyle.base.vectors import named_columns, numbered_rows, to_array, to_matrix
+from rstyle.base.vectors import named_columns, to_array, to_matrix
 from rstyle.caller import name_of
 from rstyle.errors import RStyleError, did_you_mean, listing
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Vector
 from rstyle.base.conversion import Times, to_numbers, to_value, to_value_or_times
 from rstyle.base.levels import as_labels
 from rstyle.base.values import Factor, Logical, NumberMatrix, Value, is_missing, to_python
@@ -61,11 +60,6 @@ def labelled_like(source: Any, values: Any) -> Any:
     return values
 
 
-def numbered_rows(count: int) -> pd.Index:
-    """R's default row names."""
-    return pd.RangeIndex(1, count + 1)
-
-
 def to_matrix(given: Any, name: str) -> tuple[NumberMatrix, bool]:
     """Numbers by column, and whether they came as a plain vector."""
     value = to_value(given, name)
@@ -86,8 +80,3 @@ def named_columns(given: Any) -> list[tuple[str, Any]] | None:
     if not isinstance(frame, nw.DataFrame):
         return None
     return [(column.name, column.to_native()) for column in frame.iter_columns()]
-
-
-def numbered_vector(values: Vector) -> "pd.Series[float]":
-    """An R vector without names. Its labels count from 1, so `x[which_min(x)]` is R's."""
-    return pd.Series(np.array(values, dtype=float), numbered_rows(len(values)), copy=False)

@@ -16,7 +16,7 @@ from rdata.parser import RObject, RObjectType, parse_data
 from rstyle.base.conversion import SECONDS_PER_DAY
 from rstyle.base.cross_table import MISSING_LEVEL, CrossTable
 from rstyle.base.frames import data_frame
-from rstyle.base.vectors import numbered_rows
+from rstyle.base.indexes import numbered_rows
 
 _NUMBER_TYPES = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.CPLX)
 _SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": SECONDS_PER_DAY}

@@ -8,8 +8,9 @@ import pandas as pd
 
 from rstyle.arguments import number, one_of, whole_number
 from rstyle.base.frames import with_row_names
+from rstyle.base.indexes import numbered_rows
 from rstyle.base.names import syntactic_names
-from rstyle.base.vectors import numbered_rows, to_labels
+from rstyle.base.vectors import to_labels
 from rstyle.datasets.columns import (
     CLASSES,
     Cells,

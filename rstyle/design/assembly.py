@@ -12,6 +12,7 @@ from rstyle.design.frame import ModelFrame
 from rstyle.design.predictors import typed_predictors
 from rstyle.design.scope import Scope
 from rstyle.design.selection import used_rows
+from rstyle.design.subsetting import on_rows
 from rstyle.design.syntax.terms import Terms, expand
 from rstyle.errors import RStyleError, held_warnings, warn
 
@@ -60,14 +61,13 @@ def build_frame(
         return PartitionedFrame.of(call, terms, scope)
     evaluator = Evaluator(call.data, scope)
     values, labels, infinite = used_rows(evaluator, call, terms)
-    if drop_unused:
-        factors = {text: own for text, own in values.items() if isinstance(own, Factor)}
-        values |= {text: factor.without_unused_levels() for text, factor in factors.items()}
+    for text, value in values.items():
+        if drop_unused and isinstance(value, Factor):
+            values[text] = value.without_unused_levels()
     predictors, types = typed_predictors(call, terms, values, len(labels))
-    memory = evaluator.remember_constants(labels.n_input)
-    return ModelFrame(
-        call, terms, values, predictors, types, labels, scope.captured, memory, infinite
-    )
+    rows, memory = labels.positions, evaluator.remember_constants(labels.n_input)
+    used = on_rows(values, rows), on_rows(predictors, rows)
+    return ModelFrame(call, terms, *used, types, labels, scope.captured, memory, infinite)
 
 
 def rows_freed_by(frame: ModelFrame, before: Terms, after: Terms) -> int:

@@ -11,6 +11,7 @@ from scipy import sparse
 from rstyle.arrays import Matrix, Vector
 from rstyle.base.values import Factor
 from rstyle.design.matrix import Design, Recipe
+from rstyle.design.subsetting import block_of
 from rstyle.design.variables import Predictor
 from rstyle.errors import RStyleError
 from rstyle.solvers.columns import Columns, DenseColumns, FactoredColumns, Strip
@@ -32,8 +33,8 @@ def dense_matrix(design: Design, values: Mapping[str, Predictor], n_rows: int) -
             f"A design matrix of {n_rows:,} rows and {design.width:,} columns is too large to "
             f"hold. It may have {MAX_CELLS:,} cells."
         )
-    layout = Layout.of(design, with_strips=False)
-    return layout.dense_columns(values, slice(0, n_rows), None)
+    whole = block_of(values, design.types, slice(None))
+    return Layout.of(design, with_strips=False).dense_columns(whole, n_rows, None)
 
 
 class Layout(NamedTuple):
@@ -68,34 +69,35 @@ class Layout(NamedTuple):
         return max(_BLOCK_CELLS // n_dense, min(self.coding.shape[0] ** 2, 2**22 // n_dense))
 
     def dense_columns(
-        self, values: Mapping[str, Predictor], rows: slice, shift: Vector | None
+        self, values: Mapping[str, Predictor], n_rows: int, shift: Vector | None
     ) -> Matrix:
-        n_rows = len(range(rows.start, rows.stop, rows.step or 1))
         columns = np.empty((self.n_dense, n_rows))
         end = int(self.has_intercept)
         columns[:end] = 1
         for recipe in self.dense:
             start, end = end, end + len(recipe.span)
-            own = recipe.columns(values, rows)
+            own = recipe.columns(values)
             if shift is None:
                 columns[start:end] = own
             else:
                 np.subtract(own, shift[start:end, None], out=columns[start:end])
         return columns.T
 
-    def columns(self, values: Mapping[str, Predictor], rows: slice, shift: Vector) -> Columns:
-        """The design on these rows, each column less its shift."""
+    def columns(self, values: Mapping[str, Predictor], n_rows: int, shift: Vector) -> Columns:
+        """The design, each column less its shift."""
         if self.coding is None:
-            return DenseColumns(self.dense_columns(values, rows, shift))
-        dense = DenseColumns(self.dense_columns(values, rows, shift[self.dense_positions]))
-        strips = tuple(_strip(recipe, values, rows) for recipe in self.factored)
+            return DenseColumns(self.dense_columns(values, n_rows, shift))
+        dense = DenseColumns(self.dense_columns(values, n_rows, shift[self.dense_positions]))
+        strips = tuple(_strip(recipe, values) for recipe in self.factored)
         return FactoredColumns(dense, strips, self.coding)
 
     def typical_row(self, sample: Matrix, width: int) -> Vector:
         """Medians of a few rows. Being values of the data, they mostly subtract exactly."""
         shift = np.zeros(width)
         if self.has_intercept and len(sample):
-            shift[self.dense_positions] = np.sort(sample, axis=0)[len(sample) // 2]
+            ordered = sample.T.copy()
+            ordered.sort()
+            shift[self.dense_positions] = ordered[:, len(sample) // 2]
             shift[0] = 0
             # On other rows, more of them, these may be held as codes, which take no shift.
             for recipe in filter(_is_large_factor, self.dense):
@@ -113,10 +115,10 @@ def _cell_coding(recipe: Recipe) -> sparse.csr_array:
     return functools.reduce(lambda slow, fast: sparse.csr_array(sparse.kron(slow, fast)), matrices)
 
 
-def _strip(recipe: Recipe, values: Mapping[str, Predictor], rows: slice) -> Strip:
+def _strip(recipe: Recipe, values: Mapping[str, Predictor]) -> Strip:
     parts = [values[part.variable] for part in reversed(recipe.parts)]
-    strips = [Strip(v.codes[rows], len(v.levels), None) for v in parts if isinstance(v, Factor)]
-    scales = [value[rows] for value in parts if isinstance(value, np.ndarray)]
+    strips = [Strip(v.codes, len(v.levels), None) for v in parts if isinstance(v, Factor)]
+    scales = [value for value in parts if isinstance(value, np.ndarray)]
     scale = functools.reduce(np.multiply, scales) if scales else None
     return functools.reduce(Strip.crossed, strips)._replace(scale=scale)
 
@@ -136,26 +138,26 @@ def design_rows(
             f"The limit is {math.isqrt(MAX_SOLVED_CELLS):,}."
         )
     layout = Layout.of(design, with_strips=n_rows >= _LEAST_STRIP_ROWS)
-    has_intercept, sampled = (
-        design.terms.has_intercept,
-        slice(0, n_rows, n_rows // _SHIFT_SAMPLE + 1),
-    )
+    has_intercept, stride = design.terms.has_intercept, n_rows // _SHIFT_SAMPLE + 1
     if shift is None and n_rows < _LEAST_STRIP_ROWS:
-        x = layout.dense_columns(values, slice(0, n_rows), None)
-        shift = layout.typical_row(x[sampled], design.width)
+        x = layout.dense_columns(values, n_rows, None)
+        shift = layout.typical_row(x[::stride], design.width)
         x -= shift
-        whole = Block._make([DenseColumns(x), *per_row])
-        return Rows(HeldBlock(whole), n_rows, shift, has_intercept)
+        return Rows(
+            HeldBlock(Block._make([DenseColumns(x), *per_row])), n_rows, shift, has_intercept
+        )
 
     origin = shift
     if origin is None:
-        origin = layout.typical_row(layout.dense_columns(values, sampled, None), design.width)
+        sample = block_of(values, design.types, slice(0, n_rows, stride))
+        x = layout.dense_columns(sample, math.ceil(n_rows / stride), None)
+        origin = layout.typical_row(x, design.width)
     n_blocks = max(1, round(n_rows / layout.block_length))
     ends = [n_rows * number // n_blocks for number in range(n_blocks + 1)]
 
     def block(rows: slice) -> Block:
-        fields = [None if vector is None else vector[rows] for vector in per_row]
-        return Block._make([layout.columns(values, rows, origin), *fields])
+        x = layout.columns(block_of(values, design.types, rows), rows.stop - rows.start, origin)
+        return Block._make([x, *(None if vector is None else vector[rows] for vector in per_row)])
 
     source = LocalBlocks(block, list(map(slice, ends, ends[1:])))
     return Rows(source, n_rows, origin, has_intercept)

@@ -2,60 +2,67 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from rstyle.arrays import Indices, Mask
-from rstyle.base.values import Coded, Value, is_missing
+from rstyle.base.values import Coded, Logical, NumberMatrix, Value, is_missing
+from rstyle.design.subsetting import block_of
 from rstyle.solvers.parallel import in_threads
 
 _BLOCK_LENGTH = 2**16
+_LONGEST_UNTHREADED_PRODUCT = 10_000
 
 
-def take_all(values: dict[str, Value], rows: Indices | None) -> dict[str, Value]:
-    if rows is None:
-        return values
-    spread = in_threads if len(rows) > _BLOCK_LENGTH else map
-    return dict(zip(values, spread(lambda value: value[rows], list(values.values())), strict=True))
-
-
-def cells_of(value: Any) -> np.ndarray:
-    return value if isinstance(value, np.ndarray) else np.asarray(value.values)
-
-
-def scan(
-    values: Mapping[str, Value], complete: Mask | None = None
-) -> tuple[Mask | None, list[str]]:
-    """Which rows are complete, unless all are, and which variables may have infinite values."""
-    n_rows = len(next(iter(values.values()), ()))
+def unclean_variables(values: Mapping[str, Value], n_rows: int) -> dict[str, Value]:
+    """Those that may have a missing or an infinite value."""
     if n_rows <= _BLOCK_LENGTH:
-        found = _unclean(values)
-    else:
-        # By blocks of rows, since the columns may be those of one array that is stored by row.
-        starts = range(0, n_rows, _BLOCK_LENGTH)
-        blocks = [
-            {text: own[start : start + _BLOCK_LENGTH] for text, own in values.items()}
-            for start in starts
-        ]
-        found = set().union(*in_threads(_unclean, blocks))
-    if not found and complete is None:
-        return None, []
-    unclean = {text: value for text, value in values.items() if text in found}
-    for value in unclean.values():
-        complete = ~is_missing(value) if complete is None else complete & ~is_missing(value)
-    suspects = [text for text, value in unclean.items() if not isinstance(value, Coded)]
-    return None if complete is None or complete.all() else complete, suspects
+        return {text: value for text, value in values.items() if not _is_clean(value)}
+
+    # By blocks of rows, since the columns may be those of one array that is stored by row.
+    def in_block(start: int) -> dict[str, Value]:
+        block = block_of(values, values, slice(start, start + _BLOCK_LENGTH))
+        return unclean_variables(block, _BLOCK_LENGTH)
+
+    found = set[str]().union(*in_threads(in_block, range(0, n_rows, _BLOCK_LENGTH)))
+    return {text: value for text, value in values.items() if text in found}
 
 
-def _unclean(values: Mapping[str, Value]) -> set[str]:
+def _is_clean(value: Value) -> bool:
     """A minimum or a sum finds a clean column at a fraction of the cost of a mask."""
-    return {
+    if isinstance(value, Coded):
+        return bool(value.codes.min(initial=0) >= 0)
+    cells = _cells(value)
+    is_short = cells.ndim == 1 and len(cells) <= _LONGEST_UNTHREADED_PRODUCT
+    return math.isfinite(cells.dot(cells) if is_short else cells.sum())
+
+
+def complete_rows(
+    unclean: Mapping[str, Value], selected: Indices | None = None, is_decided: Mask | None = None
+) -> Mask | None:
+    """Which of the selected rows are complete, unless all are."""
+    complete = is_decided
+    for value in unclean.values():
+        is_present = ~_among(is_missing(value), selected)
+        complete = is_present if complete is None else complete & is_present
+    return None if complete is None or complete.all() else complete
+
+
+def with_missing(unclean: Mapping[str, Value], rows: Indices | None) -> list[str]:
+    return [text for text, value in unclean.items() if _among(is_missing(value), rows).any()]
+
+
+def with_infinite(unclean: Mapping[str, Value], rows: Indices | None) -> tuple[str, ...]:
+    return tuple(
         text
-        for text, value in values.items()
-        if (
-            value.codes.min(initial=0) < 0
-            if isinstance(value, Coded)
-            else not math.isfinite(np.add.reduce(cells_of(value), axis=None))
-        )
-    }
+        for text, value in unclean.items()
+        if not isinstance(value, Coded) and _among(np.isinf(_cells(value)), rows).any()
+    )
+
+
+def _cells(value: np.ndarray | Logical | NumberMatrix) -> np.ndarray:
+    return value if isinstance(value, np.ndarray) else value.values
+
+
+def _among(holds: Mask, rows: Indices | None) -> Mask:
+    return holds if rows is None else holds[rows]

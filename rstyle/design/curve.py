@@ -76,7 +76,7 @@ class RowEvaluator(Evaluator):
         super().__init__(frame.call.data, Scope({}, frame.captured), frame.memory)
         self.n_rows = len(frame)
         self._row_variables = frame.terms.variables.values()
-        self._seen = frame.memory.constants | frame.values
+        self._seen = {**frame.memory.constants, **frame.values}
         # Text is a factor, as in any model, but truth stays a number.
         for text, value in frame.predictors.items():
             if isinstance(value, Factor):

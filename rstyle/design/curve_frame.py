@@ -65,7 +65,7 @@ def curve_frame(call: ModelCall, scope: Scope, parameters: Collection[str]) -> M
     return replace(
         frame,
         terms=replace(terms, formula=Formula(response, formula.predictors)),
-        values=frame.values | {response.text: y if len(y) > 1 else y.repeat(len(frame))},
+        values={**frame.values, response.text: y if len(y) > 1 else y.repeat(len(frame))},
     )
 
 

@@ -16,6 +16,7 @@ from rstyle.design.syntax.expressions import Argument, Call, Chain, Expression, 
 from rstyle.design.table import Table
 from rstyle.errors import RStyleError, did_you_mean
 
+_WITH_ROWS = (*DATA_TYPES, Table)
 _BUILT_IN = {"pi": math.pi, "T": True, "F": False}
 _PYTHON_SPELLINGS = {"True": "TRUE", "False": "FALSE", "None": "NULL"}
 
@@ -53,8 +54,10 @@ class Evaluator:
         constants = {
             text: value
             for text, value in self._seen.items()
-            if not isinstance(value, (*DATA_TYPES, Table)) or len(value) != n_rows
+            if not isinstance(value, _WITH_ROWS) or len(value) != n_rows
         }
+        if not constants:
+            return self.memory
         return replace(self.memory, constants=self.memory.constants | constants)
 
     def evaluate(self, expression: Expression) -> Any:

@@ -13,19 +13,16 @@ from rstyle.base.values import Value
 from rstyle.caller import caller_variables
 from rstyle.design.blocks import dense_matrix, design_rows
 from rstyle.design.call import Given, ModelCall
-from rstyle.design.completeness import scan, take_all
+from rstyle.design.completeness import complete_rows, unclean_variables
 from rstyle.design.evaluation import Evaluator, Memory, Replay
 from rstyle.design.labels import RowLabels
 from rstyle.design.matrix import Design, design_of
 from rstyle.design.scope import Scope
+from rstyle.design.subsetting import on_rows
 from rstyle.design.syntax.expressions import Expression
 from rstyle.design.syntax.terms import Terms
 from rstyle.design.table import Table
-from rstyle.design.variables import (
-    Predictor,
-    VariableType,
-    conform,
-)
+from rstyle.design.variables import Predictor, VariableType, conform
 from rstyle.errors import RStyleError, listing
 from rstyle.families.distributions import Distribution, Response
 from rstyle.solvers.rows import Rows
@@ -36,8 +33,8 @@ class ModelFrame:
     call: ModelCall
     terms: Terms
     # Every variable by its text, and the likes of `weights=` under "(weights)".
-    values: dict[str, Value]
-    predictors: dict[str, Predictor]
+    values: Mapping[str, Value]
+    predictors: Mapping[str, Predictor]
     types: dict[str, VariableType]
     labels: RowLabels
     # The caller's values and functions that the formula mentions.
@@ -111,8 +108,10 @@ class ModelFrame:
         if not len(self):
             cause = "Every row has a missing value." if self.labels.n_omitted else "There are none."
             raise RStyleError(f"The model has no rows to fit. {cause}")
-        unused = set(self.terms.variables) - {*self.terms.predictors, *self.terms.offsets}
-        if infinite := [name for name in self.infinite if name not in unused]:
+        used = (*self.terms.predictors, *self.terms.offsets)
+        if infinite := [
+            own for own in self.infinite if own in used or own not in self.terms.variables
+        ]:
             raise RStyleError(f"{listing(infinite)} has infinite values, such as log(0) gives.")
         if not self.has_some_weight:
             raise RStyleError("All the weights are zero.")
@@ -146,10 +145,8 @@ class ModelFrame:
             wanted["(offset)"] = offset
         values = {text: replay.column(expression) for text, expression in wanted.items()}
         values |= {text: conform(values[text], self.types[text], text) for text in terms.predictors}
-        complete, _ = scan(values)
+        complete = complete_rows(unclean_variables(values, len(table)))
         labels = RowLabels(len(table), table.index, None, complete, keeps_gaps=True)
-        values = take_all(values, labels.positions)
         predictors: dict[str, Any] = {text: values[text] for text in terms.predictors}
-        return ModelFrame(
-            self.call, terms, values, predictors, self.types, labels, self.captured, self.memory
-        )
+        used = on_rows(values, labels.positions), on_rows(predictors, labels.positions)
+        return ModelFrame(self.call, terms, *used, self.types, labels, self.captured, self.memory)

@@ -2,30 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Indices, Mask, Matrix, Vector
-
-
-@lru_cache(maxsize=256)
-def _shared_index(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names)
-
-
-def index_of(names: Sequence[str]) -> pd.Index:
-    """Making an index of text takes as long as a small fit, so each result gets a view of one."""
-    return _shared_index(tuple(names)).view()
-
-
-def named_vector(values: Vector | Sequence[float], names: Sequence[str]) -> "pd.Series[float]":
-    return pd.Series(np.array(values, dtype=float), index_of(names), copy=False)
-
-
-def named_matrix(values: Matrix, rows: Sequence[str], columns: Sequence[str]) -> pd.DataFrame:
-    return pd.DataFrame(np.array(values), index_of(rows), index_of(columns), copy=False)
+from rstyle.base.indexes import index_of, numbered_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +45,7 @@ class RowLabels:
         return f"{self.n_omitted} {noun} deleted due to missingness" if self.n_omitted else ""
 
     def index(self, with_gaps: bool = False) -> pd.Index:
-        labels = (
-            pd.RangeIndex(1, self.n_input + 1) if self.input_index is None else self.input_index
-        )
+        labels = numbered_rows(self.n_input) if self.input_index is None else self.input_index
         positions = self.selected if with_gaps and self.keeps_gaps else self.positions
         return labels.view() if positions is None else labels.take(positions)
 

@@ -26,14 +26,14 @@ class Part(NamedTuple):
     suffixes: tuple[str, ...]
     coding: Coding | None = None
 
-    def columns(self, value: Predictor, rows: slice) -> np.ndarray:
-        """The columns on these rows, each stored as a row."""
+    def columns(self, value: Predictor) -> np.ndarray:
+        """The columns, each stored as a row."""
         if isinstance(value, np.ndarray):
-            return value[None, rows]
+            return value[None]
         if isinstance(value, NumberMatrix):
-            return value.values[rows].T
+            return value.values.T
         assert self.coding is not None
-        return self.coding.by_column.take(value.codes[rows], axis=1)
+        return self.coding.by_column.take(value.codes, axis=1)
 
 
 class Recipe(NamedTuple):
@@ -48,10 +48,10 @@ class Recipe(NamedTuple):
             names = [f"{name}:{variable}{suffix}" for suffix in suffixes for name in names]
         return [name[1:] for name in names]
 
-    def columns(self, values: Mapping[str, Predictor], rows: slice) -> Matrix:
-        product = self.parts[0].columns(values[self.parts[0].variable], rows)
+    def columns(self, values: Mapping[str, Predictor]) -> Matrix:
+        product = self.parts[0].columns(values[self.parts[0].variable])
         for part in self.parts[1:]:
-            factor = part.columns(values[part.variable], rows)
+            factor = part.columns(values[part.variable])
             product = (factor[:, None] * product).reshape(len(factor) * len(product), -1)
         return product
 

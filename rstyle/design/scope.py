@@ -46,9 +46,6 @@ class Scope:
         held = self.captured[name]
         return to_value_or_times(held, name) if _is_vector(held) else held
 
-    def series(self) -> dict[str, "pd.Series[Any]"]:
-        return {name: own for name, own in self.captured.items() if isinstance(own, pd.Series)}
-
     def row_labels(self, n_rows: int) -> pd.Index | None:
         """The index of the first captured series or frame that has this many rows."""
         labelled = (own for own in self.captured.values() if isinstance(own, pd.Series | Table))

@@ -12,10 +12,11 @@ from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import Logical, Value, is_missing
 from rstyle.design.call import ROW_ARGUMENTS, Given, ModelCall
-from rstyle.design.completeness import cells_of, scan, take_all
+from rstyle.design.completeness import complete_rows, unclean_variables, with_infinite, with_missing
 from rstyle.design.evaluation import Evaluator
 from rstyle.design.labels import RowLabels
 from rstyle.design.scope import Scope
+from rstyle.design.subsetting import without_labels_elsewhere
 from rstyle.design.syntax.expressions import Expression
 from rstyle.design.syntax.terms import Terms
 from rstyle.design.table import Table
@@ -25,7 +26,7 @@ _NA_ACTIONS = ("na.omit", "na.exclude", "na.fail")
 
 
 class UsedRows(NamedTuple):
-    values: dict[str, Value]
+    whole: dict[str, Value]  # On all the rows of the input.
     labels: RowLabels
     infinite: tuple[str, ...]
 
@@ -41,26 +42,21 @@ def used_rows(evaluator: Evaluator, call: ModelCall, terms: Terms) -> UsedRows:
     _warn_of_reordered(index, call, evaluator.scope)
 
     selected, is_decided = _subset(evaluator, call, n_input, index)
-    values = take_all(values, selected)
-    complete, suspects = scan(values, is_decided)
-    if complete is not None:
-        if action == "na.fail":
-            incomplete = [text for text, value in values.items() if is_missing(value).any()]
-            raise RStyleError(
-                f"na_fail found missing values in {listing(incomplete or ['subset'])}."
-            )
-        values = take_all(values, np.flatnonzero(complete))
-    return UsedRows(
-        values,
-        RowLabels(n_input, index, selected, complete, keeps_gaps=action == "na.exclude"),
-        tuple(text for text in suspects if np.isinf(cells_of(values[text])).any()),
-    )
+    unclean = unclean_variables(values, n_input)
+    complete = complete_rows(unclean, selected, is_decided)
+    if complete is not None and action == "na.fail":
+        incomplete = with_missing(unclean, selected) or ["subset"]
+        raise RStyleError(f"na_fail found missing values in {listing(incomplete)}.")
+    labels = RowLabels(n_input, index, selected, complete, action == "na.exclude")
+    if (rows := labels.positions) is not None:
+        values = {text: without_labels_elsewhere(value, rows) for text, value in values.items()}
+    return UsedRows(values, labels, with_infinite(unclean, rows) if unclean else ())
 
 
 def _warn_of_reordered(index: pd.Index | None, call: ModelCall, scope: Scope) -> None:
     """pandas would line such a series up with the data by its labels, and R does not."""
-    given = {key: own.value for key, own in call.arguments.items() if isinstance(own, Given)}
-    for name, series in (given | scope.series()).items():
+    given = [(key, own.value) for key, own in call.arguments.items() if isinstance(own, Given)]
+    for name, series in (*given, *scope.captured.items()):
         if index is None or not isinstance(series, pd.Series) or series.index.equals(index):
             continue
         if len(series) == len(index) and index.is_unique and index.isin(series.index).all():
@@ -68,10 +64,10 @@ def _warn_of_reordered(index: pd.Index | None, call: ModelCall, scope: Scope) ->
 
 
 def _na_action(call: ModelCall) -> str:
-    given = call.arguments.get("na_action", "na.omit")
-    return one_of(
-        "na_action", str(getattr(given, "__name__", given)).replace("_", "."), _NA_ACTIONS
-    )
+    if (given := call.arguments.get("na_action")) is None:
+        return "na.omit"
+    name = str(getattr(given, "__name__", given))
+    return one_of("na_action", name.replace("_", "."), _NA_ACTIONS)
 
 
 def _evaluate(evaluator: Evaluator, call: ModelCall, terms: Terms) -> dict[str, Value]:
@@ -88,7 +84,8 @@ def _evaluate(evaluator: Evaluator, call: ModelCall, terms: Terms) -> dict[str, 
 def _common_length(values: Mapping[str, Value], data: Table | None) -> int:
     if not values:
         return 0 if data is None else len(data)
-    first, n_rows = next((text, len(value)) for text, value in values.items())
+    first = next(iter(values))
+    n_rows = len(values[first])
     for text, value in values.items():
         if len(value) != n_rows:
             raise RStyleError(f"{text} has {len(value)} values, but {first} has {n_rows}.")

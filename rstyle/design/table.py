@@ -3,8 +3,6 @@
 import copy
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import narwhals as nw
@@ -12,24 +10,22 @@ import numpy as np
 import pandas as pd
 
 from rstyle.base.conversion import Times, to_value_or_times
+from rstyle.base.indexes import safe_copy
 from rstyle.base.values import Value
 from rstyle.errors import RStyleError, rows_elsewhere
 
-# From pandas 3 on, a shallow copy is safe from later changes to the original.
-_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
-
-@dataclass(frozen=True, eq=False)
 class Table:
     """A pandas or polars frame, an Arrow table, or a dict of columns.
 
     A Dask frame has names here, but its rows are read by partition, in `design.partitioned`.
     """
 
-    source: Any
-    keys: tuple[Any, ...]
-    n_rows: int
-    index: pd.Index | None = None
+    def __init__(
+        self, source: Any, keys: tuple[Any, ...], n_rows: int, index: pd.Index | None = None
+    ) -> None:
+        self.source, self.keys, self.n_rows, self.index = source, keys, n_rows, index
+        self._positions = dict(zip(map(str, keys), range(len(keys)), strict=True))
 
     @classmethod
     def of(cls, data: Any, name: str = "data", *, snapshot: bool = True) -> Self:
@@ -37,12 +33,12 @@ class Table:
         if isinstance(data, cls):
             return data
         if isinstance(data, pd.DataFrame):
-            if isinstance(data.columns, pd.MultiIndex):
+            if isinstance(columns := data.columns, pd.MultiIndex):
                 raise RStyleError(
                     f"The columns of {name} have several levels. Flatten their names."
                 )
-            frame = data.copy(deep=not _COPIES_ON_WRITE) if snapshot else data
-            return cls(frame, _keys_of(data.columns), len(frame), frame.index)
+            frame = safe_copy(data) if snapshot else data
+            return cls(frame, _keys_of(columns), len(index := frame.index), index)
         if is_dask_frame(data):
             return cls(data.copy(), tuple(data.columns), n_rows=0)
         if isinstance(data, np.ndarray) and data.dtype.names:
@@ -55,8 +51,8 @@ class Table:
                 f"{name} must be a pandas or polars frame, an Arrow table or a dict of columns, "
                 f"not {type(data).__name__}."
             )
-        columns = {column.name: column.to_native() for column in other.clone().iter_columns()}
-        return cls(columns, tuple(columns), len(other))
+        natives = {column.name: column.to_native() for column in other.clone().iter_columns()}
+        return cls(natives, tuple(natives), len(other))
 
     @classmethod
     def _of_columns(cls, columns: dict[Any, Any], snapshot: bool) -> Self:
@@ -70,10 +66,6 @@ class Table:
     @property
     def is_partitioned(self) -> bool:
         return is_dask_frame(self.source)
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {str(key): position for position, key in enumerate(self.keys)}
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from rstyle.arrays import EPSILON, Matrix, Vector
+from rstyle.arrays import EPSILON, Matrix, Vector, extremes
 from rstyle.base.conversion import to_numbers
 from rstyle.base.levels import as_factor
 from rstyle.base.values import Factor, NumberMatrix, Text, Value
@@ -23,7 +23,8 @@ class Binomial(Distribution):
             return _from_counts(value.values, weights, name)
         y = to_numbers(value, name)
         y = y if weights is None else np.where(weights > 0, y, 0)
-        if y.size and not (y.min() >= 0 and y.max() <= 1):
+        least, greatest = extremes(y)
+        if not (least >= 0 and greatest <= 1):
             raise RStyleError(
                 f"{name} has the value {y[(y < 0) | (y > 1)][0]:g}, but a binomial response lies "
                 "between 0 and 1. Give a factor, or counts as cbind(successes, failures)."
@@ -35,7 +36,7 @@ class Binomial(Distribution):
         counts = response.y if sizes is None else response.y * sizes
         if response.trials is not None:
             counts = np.append(counts, response.trials)
-        if np.abs(counts - np.rint(counts)).max(initial=0) > 1e-3:
+        if extremes(np.abs(counts - np.rint(counts)))[1] > 1e-3:
             warn(
                 f"The numbers of successes in {name} are not all whole. "
                 "For proportions, give the numbers of trials as weights, or use quasibinomial."
@@ -52,13 +53,13 @@ class Binomial(Distribution):
         return lowest_mean < 10 * EPSILON or highest_mean > 1 - 10 * EPSILON
 
     def variance(self, mu: Vector) -> Vector:
-        return mu * (1 - mu)
+        return mu * (1.0 - mu)
 
     def unit_deviance(self, y: Vector, mu: Vector) -> Vector:
-        failures = 1 - y
-        if y @ failures == 0:
+        failures = 1.0 - y
+        if y.dot(failures) == 0:
             # With 0 and 1 alone, one logarithm does.
-            return -2 * np.log(np.abs(failures - mu))
+            return -2.0 * np.log(np.abs(failures - mu))
         return 2 * (y_log_ratio(y, mu) + y_log_ratio(failures, 1 - mu))
 
     def log_density(self, response: Response, mu: Vector, dispersion: float) -> Vector:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from rstyle.arrays import EPSILON, Vector
+from rstyle.arrays import EPSILON, Vector, extremes
 
 
 class Link(ABC):
@@ -32,13 +32,13 @@ class Logit(Link):
     _SATURATED = 30
 
     def __call__(self, mu: Vector) -> Vector:
-        return np.log(mu / (1 - mu))
+        return np.log(mu / (1.0 - mu))
 
     def inverse_and_slope(self, eta: Vector) -> tuple[Vector, Vector]:
-        odds = np.exp(eta)
-        if not np.abs(eta).max(initial=0) <= self._SATURATED:
+        odds, (lowest, highest) = np.exp(eta), extremes(eta)
+        if not (lowest >= -self._SATURATED and highest <= self._SATURATED):
             odds = np.where(np.abs(eta) > self._SATURATED, EPSILON ** -np.sign(eta), odds)
-        total = odds + 1
+        total = odds + 1.0
         mu = odds / total
         return mu, mu / total
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import confidence_level
-from rstyle.design.labels import named_matrix
+from rstyle.base.indexes import named_matrix
 from rstyle.display.blocks import Block, Code, Heading
 from rstyle.display.tables import Column, Role
 from rstyle.inference.profile import crossings

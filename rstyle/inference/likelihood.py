@@ -9,8 +9,8 @@ import pandas as pd
 
 from rstyle.arguments import number
 from rstyle.arrays import Vector
+from rstyle.base.indexes import named_matrix
 from rstyle.caller import name_of
-from rstyle.design.labels import named_matrix
 from rstyle.display.blocks import Block, Text
 from rstyle.display.numbers import format_number
 from rstyle.display.printable import Printable

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstyle.arguments import confidence_level
 from rstyle.arrays import Vector
-from rstyle.design.labels import named_matrix
+from rstyle.base.indexes import named_matrix
 from rstyle.inference.tails import critical_value
 from rstyle.inference.wald import chosen_parameters, interval_headers
 from rstyle.protocols import Estimates

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.labels import index_of, named_matrix
+from rstyle.base.indexes import index_of, named_matrix
 from rstyle.display.blocks import Block
 from rstyle.display.options import fewer_digits
 from rstyle.display.printable import Printable

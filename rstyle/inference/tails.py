@@ -12,8 +12,9 @@ from rstyle.errors import warn
 
 def two_sided_p(statistic: ArrayLike, df: float) -> Vector:
     """Of Student's t, or of the normal where `df` is infinite."""
-    below = -np.abs(np.asarray(statistic, dtype=float))
-    return np.asarray(2 * (special.ndtr(below) if math.isinf(df) else special.stdtr(df, below)))
+    below = np.copysign(statistic, -1.0)
+    tail = special.ndtr(below) if math.isinf(df) else special.stdtr(float(df), below)
+    return np.asarray(2.0 * tail)
 
 
 def critical_value(level: float, df: float) -> float:

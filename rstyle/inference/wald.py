@@ -11,8 +11,8 @@ import pandas as pd
 
 from rstyle.arguments import confidence_level
 from rstyle.arrays import Indices, Matrix
+from rstyle.base.indexes import index_of, named_matrix
 from rstyle.base.positions import resolve_positions
-from rstyle.design.labels import index_of, named_matrix
 from rstyle.display.blocks import Block, Heading, Table
 from rstyle.display.numbers import format_numbers, round_to
 from rstyle.display.options import fewer_digits

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Matrix
+from rstyle.base.indexes import index_of
 from rstyle.base.levels import as_factor
 from rstyle.base.values import MISSING_CODE, Factor, Value
 from rstyle.design.blocks import MAX_CELLS
-from rstyle.design.labels import RowLabels, index_of
+from rstyle.design.labels import RowLabels
 from rstyle.design.variables import check_level_count
 from rstyle.errors import RStyleError, listing, warn
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.base.indexes import index_of
 from rstyle.base.names import either
 from rstyle.base.values import NumberMatrix, to_python
 from rstyle.design.assembly import frame_for
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import index_of
 from rstyle.design.syntax.expressions import Name
 from rstyle.design.syntax.formula import Formula, as_formula
 from rstyle.design.syntax.terms import Terms

@@ -9,10 +9,10 @@ import pandas as pd
 
 from rstyle.arrays import Mask, Matrix, Vector
 from rstyle.base.conversion import to_numbers
+from rstyle.base.indexes import index_of
 from rstyle.base.positions import resolve_positions
 from rstyle.design.call import ModelCall
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import index_of
 from rstyle.design.matrix import Design
 from rstyle.design.syntax.formula import as_formula
 from rstyle.design.syntax.parser import parse

@@ -12,7 +12,7 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Vector
-from rstyle.design.labels import named_vector
+from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import Block, Heading, NamedValues, Text
 from rstyle.display.numbers import format_numbers
 from rstyle.display.options import fewer_digits
@@ -26,9 +26,10 @@ from rstyle.models.prediction import term_contributions
 from rstyle.plots.diagnostics import plot_diagnostics
 from rstyle.protocols import Estimates, ScaledCovariance
 from rstyle.solvers.columns import squared_lengths
+from rstyle.solvers.dependence import ROUND_OFF
 from rstyle.solvers.least_squares import least_squares
 from rstyle.solvers.rows import Rows
-from rstyle.solvers.solution import ROUND_OFF, Solution
+from rstyle.solvers.solution import Solution
 
 RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
 

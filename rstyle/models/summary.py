@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rstyle.base.indexes import index_of, named_matrix
 from rstyle.design.call import ModelCall
-from rstyle.design.labels import index_of, named_matrix
 from rstyle.display.printable import Printable
 from rstyle.inference.tidy.tidying import tidy_coefficients
 from rstyle.inference.wald import coefficient_frame, correlation_frame

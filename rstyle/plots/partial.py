@@ -9,11 +9,10 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Indices, Vector
+from rstyle.base.indexes import index_of, numbered_rows
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import Factor, to_python
-from rstyle.base.vectors import numbered_rows
 from rstyle.design.evaluation import Evaluator
-from rstyle.design.labels import index_of
 from rstyle.design.syntax.expressions import Name
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
 from rstyle.inference.diagnostics.influence import Influence

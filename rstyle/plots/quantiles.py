@@ -10,8 +10,8 @@ from scipy import special
 from rstyle.arguments import whole_number
 from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
+from rstyle.base.indexes import numbered_rows
 from rstyle.base.quantiles import sample_quantiles
-from rstyle.base.vectors import numbered_rows
 from rstyle.errors import RStyleError, quiet_arithmetic
 from rstyle.plots.canvas import new_axes
 from rstyle.plots.lines import abline

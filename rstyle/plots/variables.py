@@ -8,10 +8,10 @@ import pandas as pd
 
 from rstyle.arrays import Indices, Vector
 from rstyle.base.conversion import SECONDS_PER_DAY, Times, to_numbers, to_value_or_times
+from rstyle.base.indexes import numbered_rows
 from rstyle.base.levels import as_factor
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import Coded, Factor, NumberMatrix, Value
-from rstyle.base.vectors import numbered_rows
 from rstyle.caller import caller_variables, name_of
 from rstyle.design.evaluation import Evaluator
 from rstyle.design.scope import Scope

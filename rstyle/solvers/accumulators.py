@@ -10,11 +10,14 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rstyle.arrays import Matrix
+from rstyle.solvers.columns import Columns
 from rstyle.solvers.rows import Block, Rows
 
+# Past this, standard errors from a Gram matrix lose digits that refinement does not repair.
+GRAM_CONDITION = 1e3
 # A Cholesky pivot below this share of its diagonal cannot be told from round-off.
 _LEAST_PIVOT = 1e-10
-_FEW_ROWS = 500
+_FEW_ROWS, _NARROW = 500, 64
 
 
 class Accumulator(NamedTuple):
@@ -30,28 +33,31 @@ def triangular_root(matrix: Matrix) -> Matrix:
     if not matrix.size:
         return matrix[:0]
     width = matrix.shape[1]
-    factored: Matrix = lapack.dgeqrf(matrix, lwork=32 * width, overwrite_a=True)[0][:width]
-    return factored * _upper_ones(width)[: len(factored)] if width <= 64 else np.triu(factored)
+    factored: Matrix = lapack.dgeqrf(matrix, 32 * width, True)[0][:width]
+    if width > _NARROW:
+        return np.triu(factored)
+    root = factored.copy("F")
+    root *= _upper_ones(root.shape)
+    return root
 
 
 @lru_cache
-def _upper_ones(size: int) -> Matrix:
-    # np.triu takes longer than the whole decomposition of a small matrix.
-    return np.triu(np.ones((size, size)))
+def _upper_ones(shape: tuple[int, int]) -> Matrix:
+    # np.triu takes longer than the whole decomposition of a narrow matrix.
+    return np.asfortranarray(np.triu(np.ones(shape)))
 
 
 def _qr_of_block(block: Block) -> Matrix:
-    roots = []
-    for rows, piece in block.x.pieces():
-        x = piece.to_array()
-        joined = np.empty((len(x), x.shape[1] + 1), order="F")
-        joined[:, :-1], joined[:, -1] = x, block.y[rows]
-        if block.weights is not None:
-            joined *= np.sqrt(block.weights[rows])[:, None]
-        roots.append(triangular_root(joined))
-        if len(roots) > 1:
-            roots = [reduce(_merge_roots, roots)]
-    return roots[0]
+    return reduce(_merge_roots, (_qr_of_piece(block, *piece) for piece in block.x.pieces()))
+
+
+def _qr_of_piece(block: Block, rows: slice, piece: Columns) -> Matrix:
+    x = piece.to_array()
+    joined = np.empty((x.shape[1] + 1, len(x)))
+    joined[:-1], joined[-1] = x.T, block.y[rows]
+    if block.weights is not None:
+        joined *= np.sqrt(block.weights[rows])
+    return triangular_root(joined.T)
 
 
 def _merge_roots(first: Matrix, second: Matrix) -> Matrix:

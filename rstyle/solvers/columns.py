@@ -2,25 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from rstyle.arrays import Indices, Matrix, Vector
+from rstyle.solvers.level_sums import LevelSums
 
 _PIECE_CELLS = 2**20
 
 
 @dataclass(frozen=True)
 class DenseColumns:
+    """Products use `dot`, since `@` holds the interpreter's lock where its result is small."""
+
     array: Matrix
 
     def times(self, coefficients: np.ndarray) -> np.ndarray:
-        return np.asarray(self.array @ coefficients)
+        return np.asarray(self.array.dot(coefficients))
 
     def cross(self, vector: Vector) -> Vector:
-        return vector @ self.array
+        return np.asarray(vector.dot(self.array))
 
     def gram(self, y: Vector, weights: Vector | None) -> Matrix:
         """`[X y]'W[X y]`."""
@@ -29,9 +32,9 @@ class DenseColumns:
             roots = np.sqrt(weights)
             x, y = x * roots[:, None], y * roots
         gram = np.empty((x.shape[1] + 1, x.shape[1] + 1))
-        gram[:-1, :-1] = x.T @ x
-        gram[-1, :-1] = gram[:-1, -1] = y @ x
-        gram[-1, -1] = y @ y
+        gram[:-1, :-1] = x.T.dot(x)
+        gram[-1, :-1] = gram[:-1, -1] = y.dot(x)
+        gram[-1, -1] = y.dot(y)
         return gram
 
     def select(self, columns: Indices) -> Self:
@@ -93,18 +96,22 @@ class FactoredColumns:
         return result
 
     def cross(self, vector: Vector) -> Vector:
-        sums = [self.dense.cross(vector), *(strip.sums(vector) for strip in self.strips)]
+        doubles = vector.astype(float, copy=False)  # Sums by level have no extended precision.
+        sums = [self.dense.cross(vector), *(strip.sums(doubles) for strip in self.strips)]
         return np.asarray(np.concatenate(sums) @ self.coding)
 
-    def gram(self, y: Vector, weights: Vector | None) -> "LevelSums":
+    def gram(self, y: Vector, weights: Vector | None) -> LevelSums:
         columns = [*self.dense.array.T, y]
         weighted = columns if weights is None else [column * weights for column in columns]
-        sums = [self.dense.gram(y, weights)]
+        parts = [[self.dense.gram(y, weights)]]
         for position, strip in enumerate(self.strips):
-            sums.append(np.array([strip.sums(column) for column in weighted]))
-            sums.append(strip.sums(_product(weights, strip.scale)))
-            sums += [strip.crossed(other).sums(weights) for other in self.strips[:position]]
-        return LevelSums(sums, self._spans(), self.coding)
+            with_dense = np.array([strip.sums(column) for column in weighted]).T
+            with_earlier = [
+                strip.crossed(other).sums(weights).reshape(strip.n_levels, -1)
+                for other in self.strips[:position]
+            ]
+            parts.append([with_dense, *with_earlier, strip.sums(_product(weights, strip.scale))])
+        return LevelSums(parts, tuple(strip.scale is None for strip in self.strips), self.coding)
 
     def select(self, columns: Indices) -> Self:
         return replace(self, coding=self.coding[:, columns])
@@ -120,45 +127,6 @@ class FactoredColumns:
             rows = slice(start, start + step)
             strips = tuple(strip.rows(rows) for strip in self.strips)
             yield rows, replace(self, dense=DenseColumns(self.dense.array[rows]), strips=strips)
-
-
-@dataclass(frozen=True)
-class LevelSums:
-    """The parts of a Gram matrix that are not zero. They add up, and become a matrix at the end."""
-
-    sums: list[np.ndarray]
-    spans: list[slice]
-    coding: sparse.csc_array
-
-    __array_ufunc__ = None  # So that numpy leaves `matrix + sums` to us.
-
-    def __add__(self, other: "LevelSums | Matrix") -> "LevelSums | Matrix":
-        if not isinstance(other, LevelSums):
-            return np.asarray(self) + other
-        return replace(self, sums=list(map(np.add, self.sums, other.sums)))
-
-    __radd__ = __add__
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Matrix:
-        own, *spans = self.spans
-        dense = np.r_[own, -1]  # y comes last.
-        sums, gram = iter(self.sums), np.zeros((spans[-1].stop + 1, spans[-1].stop + 1))
-        gram[np.ix_(dense, dense)] = next(sums)
-        for position, span in enumerate(spans):
-            gram[dense, span] = next(sums)
-            gram[span, dense] = gram[dense, span].T
-            np.fill_diagonal(gram[span, span], next(sums))
-            for other in spans[:position]:
-                gram[span, other] = next(sums).reshape(span.stop - span.start, -1)
-                gram[other, span] = gram[span, other].T
-        x = self.coding
-        parts = (
-            np.append(x.data, 1),
-            np.append(x.indices, x.shape[0]),
-            np.append(x.indptr, x.nnz + 1),
-        )
-        with_y = sparse.csr_array(parts, shape=(x.shape[1] + 1, len(gram)))
-        return np.asarray(with_y @ (with_y @ gram).T)
 
 
 Columns: TypeAlias = DenseColumns | FactoredColumns

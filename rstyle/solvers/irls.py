@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.arrays import Vector
+from rstyle.arrays import Vector, extremes
 from rstyle.errors import RStyleError
 from rstyle.families.family import Family
 from rstyle.solvers.accumulators import Accumulator, first_choice
@@ -86,7 +86,7 @@ def _visit(
     def of_block(block: Block) -> _Visit:
         eta = linear_predictor(block, family, coefficients)
         mu, slope = link.inverse_and_slope(eta)
-        low, high = np.minimum.reduce(mu), np.maximum.reduce(mu)
+        low, high = extremes(mu)
         deviance = float(np.add.reduce(block.weighted(distribution.unit_deviance(block.y, mu))))
         if not (math.isfinite(deviance) and link.allows(eta) and distribution.allows(low, high)):
             return _Visit(math.nan, False, None)
@@ -178,8 +178,8 @@ class _Iteration:
             self.visit.deviance,
         )
         # A step that promises next to nothing is the last, and needs no new weights.
-        change = None if old is None else solution.coordinates @ (proposal - old)
-        promised = math.inf if change is None else change @ change
+        change = None if old is None else solution.basis.coordinates.dot(proposal - old)
+        promised = math.inf if change is None else change.dot(change)
         accumulator = None if promised < self._negligible(before) else self.accumulator
         for _ in range(_MOST_HALVINGS):
             visit = _visit(self.rows, self.family, proposal, accumulator)

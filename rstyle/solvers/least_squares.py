@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from rstyle.arrays import Vector
-from rstyle.solvers.accumulators import GRAM, QR, Accumulator, first_choice
+from rstyle.solvers.absorption import absorbed
+from rstyle.solvers.accumulators import GRAM, GRAM_CONDITION, QR, Accumulator, first_choice
+from rstyle.solvers.bases import SparseBasis
+from rstyle.solvers.dependence import ROUND_OFF, Yardsticks
+from rstyle.solvers.level_sums import LevelSums
 from rstyle.solvers.rows import Block, Rows
-from rstyle.solvers.solution import ROUND_OFF, Solution, Yardsticks
+from rstyle.solvers.solution import Solution
 
-# Past this, standard errors from a Gram matrix lose digits that refinement does not repair.
-_GRAM_CONDITION = 1e3
 # Round-off may be magnified this much before a second pass over the data is worth its time.
 _HARMLESS_MAGNIFICATION = 1e4
 
@@ -26,8 +28,9 @@ def _solved(rows: Rows, tolerance: float) -> Solution:
     accumulator = first_choice(rows)
     summary = rows.source.reduce(accumulator.of_block, accumulator.merge)
     solution, accumulator = solve_summary(summary, accumulator, rows, tolerance)
-    total = solution.effects @ solution.effects + solution.rss
-    if solution.condition**2 * total <= _HARMLESS_MAGNIFICATION * solution.rss:
+    solved = solution.basis if isinstance(solution.basis, SparseBasis) else solution
+    total = solution.fitted_squares + solution.rss
+    if solved.condition**2 * total <= _HARMLESS_MAGNIFICATION * solution.rss:
         return solution
     return _refined(solution, rows, is_extended=accumulator is QR and rows.fits_in_cache)
 
@@ -40,11 +43,13 @@ def solve_summary(
     summary: Any, accumulator: Accumulator, rows: Rows, tolerance: float
 ) -> tuple[Solution, Accumulator]:
     """The solution and the accumulator that gave it: QR, where a Gram matrix was not enough."""
+    if isinstance(summary, LevelSums) and (solution := absorbed(summary, rows, tolerance)):
+        return solution, accumulator
     if (root := accumulator.root(summary)) is not None:
         solution = Solution.from_root(root, rows.shift, rows.has_intercept, tolerance)
         if accumulator is not GRAM:
             return solution, accumulator
-        if solution.condition <= _GRAM_CONDITION and _aliases_are_real(solution, rows):
+        if solution.condition <= GRAM_CONDITION and _aliases_are_real(solution, rows):
             return solution, accumulator
     return solve_summary(rows.source.reduce(QR.of_block, QR.merge), QR, rows, tolerance)
 
@@ -80,9 +85,9 @@ def _refined(solution: Solution, rows: Rows, is_extended: bool) -> Solution:
         weighted = block.weighted(residuals)
         return np.append(block.x.cross(weighted), weighted @ residuals)
 
-    products = rows.total(residual_products).astype(float)
-    missed = products[:-1] @ solution.whitener
-    improved = solution.shifted_coefficients + solution.whitener @ missed
+    products, basis = rows.total(residual_products).astype(float), solution.basis
+    missed = products[:-1] @ basis.whitener
+    improved = solution.shifted_coefficients + basis.whitener @ missed
     rss = max(0.0, float(products[-1] - missed @ missed))
-    effects = solution.coordinates @ improved
-    return replace(solution, effects=effects, shifted_coefficients=improved, rss=rss)
+    basis = replace(basis, effects=basis.coordinates @ improved)
+    return replace(solution, basis=basis, shifted_coefficients=improved, rss=rss)

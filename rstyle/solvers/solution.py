@@ -1,4 +1,4 @@
-"""A least-squares solution, read from the triangular root of `[X y]`. It holds nothing by row."""
+"""A least-squares solution. It holds nothing by row."""
 
 import math
 from dataclasses import dataclass
@@ -7,68 +7,99 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from rstyle.arrays import EPSILON, Indices, Mask, Matrix, Vector
+from rstyle.arrays import Indices, Mask, Matrix, Vector
 from rstyle.errors import RStyleError
 from rstyle.solvers.accumulators import triangular_root
+from rstyle.solvers.bases import OrderedBasis, SparseBasis
 from rstyle.solvers.columns import Columns
+from rstyle.solvers.dependence import (
+    ROUND_OFF,
+    Yardsticks,
+    are_clearly_independent,
+    leave_out_dependent,
+)
 
-# The relative error of data that came from a few operations, or from text with 15 digits.
-ROUND_OFF = 64 * EPSILON
 _ESTIMABLE = 1e-6
+_LAST = np.array([-1])
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """With X = QR over the columns that are `kept`, and X shifted as in `Rows`."""
+    """Over the columns that are `kept`, with X shifted as in `Rows`."""
 
-    coordinates: Matrix  # Q'X for all columns, aliased ones too.
+    basis: OrderedBasis | SparseBasis
     kept: Indices
-    inverse: Matrix  # Of R.
-    shifted_variances: Vector  # The diagonal of (R'R)⁻¹.
-    effects: Vector  # Q'y.
     shifted_coefficients: Vector  # They multiply a block's columns. An aliased one is 0.
     rss: float
+    # The diagonals of X'X and of its inverse. An aliased column has a variance of NaN.
+    squares: Vector
+    shifted_variances: Vector
     shift: Vector
     has_intercept: bool
     tolerance: float
-    # The root of the largest variance inflation, which is near the scaled condition number.
-    condition: float
 
     @classmethod
     def from_root(
         cls, root: Matrix, shift: Vector, has_intercept: bool, tolerance: float
     ) -> "Solution":
-        """Of dependent columns the later one is left out, as in R."""
-        width, squares = len(shift), np.vecdot(root.T, root.T)[:-1]
-        rest = root[width:, -1]
-        if (found := _inverse_if_clearly_independent(root, squares, shift, tolerance)) is not None:
-            kept, (inverse, variances) = np.arange(width), found
-            coefficients = lapack.dtrtrs(root[:width, :width], root[:width, -1])[0]
+        """From the triangular root of `[X y]`. Of dependent columns the later goes, as in R."""
+        width, y = len(shift), root[:, -1]
+        squares, is_clear = np.vecdot(root.T, root.T)[:-1], False
+        if 0 < width <= len(root):
+            triangle = root[:width, :width]
+            whitener, is_singular = lapack.dtrtri(triangle)
+            variances = np.vecdot(whitener, whitener)
+            is_clear = not is_singular and are_clearly_independent(
+                squares, variances, shift, tolerance
+            )
+        if is_clear:
+            kept, coefficients = np.arange(width), lapack.dtrtrs(triangle, y[:width])[0]
         else:
-            _refuse_overflow(squares.sum() + root[:, -1] @ root[:, -1])
+            _refuse_overflow(squares.sum() + y @ y)
             sizes = Yardsticks.of(root[:, :-1], shift, has_intercept)
-            root, kept, inverse = _leave_out_dependent(root.copy(), sizes, tolerance)
-            variances, coefficients = np.vecdot(inverse, inverse), np.zeros(width)
+            root, kept, inverse = leave_out_dependent(root.copy(), sizes, tolerance)
+            y, whitener = root[:, -1], _spread(inverse, kept, width, 0)
+            variances = _spread(np.vecdot(inverse, inverse), kept, width, np.nan)
+            coefficients = np.zeros(width)
             if len(kept):
-                coefficients[kept] = lapack.dtrtrs(root[: len(kept), kept], root[: len(kept), -1])[
-                    0
-                ]
-            squares, rest = squares[kept], root[len(kept) :, -1]
-        rss = sum(value * value for value in rest.tolist())
+                coefficients[kept] = lapack.dtrtrs(root[: len(kept), kept], y[: len(kept)])[0]
+        rank = len(kept)
+        rss = float(y[rank:].dot(y[rank:]))
         _refuse_overflow(rss)
+        basis = OrderedBasis(root[:rank, :-1], whitener, y[:rank])
         return cls(
-            root[: len(kept), :-1],
-            kept,
-            inverse,
-            variances,
-            root[: len(kept), -1],
-            coefficients,
-            rss,
-            shift,
-            has_intercept,
-            tolerance,
-            math.sqrt(max((squares * variances).tolist(), default=1)),
+            basis, kept, coefficients, rss, squares, variances, shift, has_intercept, tolerance
         )
+
+    @property
+    def coordinates(self) -> Matrix:
+        """Q'X, which over the columns kept is the triangle R of X = QR."""
+        return self.basis.ordered.coordinates
+
+    @property
+    def whitener(self) -> Matrix:
+        """Turns a block's rows into rows of Q, whose squared lengths are x'(X'WX)⁻¹x."""
+        return self.basis.ordered.whitener
+
+    @property
+    def effects(self) -> Vector:
+        """Q'y: what each column that is kept explains beyond those before it."""
+        return self.basis.ordered.effects
+
+    @property
+    def fitted_squares(self) -> float:
+        return float(self.basis.effects.dot(self.basis.effects))
+
+    @property
+    def explained(self) -> float:
+        """The sum of squares that the columns account for, beyond any intercept."""
+        beyond = self.basis.beyond_first_column() if self.has_intercept else self.basis.effects
+        return float(beyond.dot(beyond))
+
+    @property
+    def condition(self) -> float:
+        """The root of the largest variance inflation, which is near the scaled condition number."""
+        return math.sqrt(np.fmax.reduce(self.squares * self.shifted_variances, initial=1))
 
     @property
     def rank(self) -> int:
@@ -78,24 +109,12 @@ class Solution:
     def aliased(self) -> Indices:
         return np.delete(np.arange(len(self.shift)), self.kept)
 
-    def _for_all_columns(self, of_kept: np.ndarray, filling: float) -> np.ndarray:
-        if self.rank == len(self.shift):
-            return of_kept
-        spread = np.full((len(self.shift), *of_kept.shape[1:]), float(filling))
-        spread[self.kept] = of_kept
-        return spread
-
     def unshifted(self, coefficients: np.ndarray) -> np.ndarray:
         """Coefficients of the raw columns, with NaN for an aliased one."""
         raw = coefficients[self.kept]
         if self.has_intercept:
-            raw[0] -= self.shift @ coefficients
-        return self._for_all_columns(raw, np.nan)
-
-    @cached_property
-    def whitener(self) -> Matrix:
-        """Turns a block's rows into rows of Q, whose squared lengths are x'(X'WX)⁻¹x."""
-        return self._for_all_columns(self.inverse, 0)
+            raw[0] -= self.shift.dot(coefficients)
+        return _spread(raw, self.kept, len(self.shift), np.nan)
 
     @cached_property
     def unscaled_covariance(self) -> Matrix:
@@ -106,10 +125,12 @@ class Solution:
     @property
     def unscaled_variances(self) -> Vector:
         """The diagonal of `unscaled_covariance`, which costs far less than the whole."""
-        variances = self._for_all_columns(self.shifted_variances.copy(), np.nan)
+        variances = self.shifted_variances.copy()
         if self.has_intercept:
-            intercept = self.whitener[0] - self.shift @ self.whitener
-            variances[0] = intercept @ intercept
+            at_zero = -self.shift
+            at_zero[0] = 1
+            whitened = self.basis.whitener.T.dot(at_zero)
+            variances[0] = whitened.dot(whitened)
         return variances
 
     @cached_property
@@ -141,76 +162,18 @@ class Solution:
 
     def on_columns(self, columns: Indices) -> "Solution":
         """The fit on some of the columns, which must include any intercept, with no data pass."""
-        root = triangular_root(self.root.T.take(np.concatenate([columns, [-1]]), axis=0).T)
+        root = triangular_root(self.root.T.take(np.concatenate([columns, _LAST]), axis=0).T)
         return self.from_root(root, self.shift[columns], self.has_intercept, self.tolerance)
 
 
-@dataclass(frozen=True)
-class Yardsticks:
-    """The lengths against which what is left of each column counts as nothing."""
-
-    centred: Vector
-    raw: Vector
-
-    @classmethod
-    def of(cls, coordinates: Matrix, shift: Vector, has_intercept: bool) -> "Yardsticks":
-        spread = coordinates[has_intercept:]
-        centred = np.sqrt(np.einsum("ij,ij->j", spread, spread))
-        if not has_intercept or not len(coordinates):
-            return cls(centred, centred)
-        return cls(centred, np.hypot(centred, coordinates[0] + coordinates[0, 0] * shift))
-
-
-def _inverse_if_clearly_independent(
-    root: Matrix, squares: Vector, shift: Vector, tolerance: float
-) -> tuple[Matrix, Vector] | None:
-    """The inverse and its rows' squares, where one bound shows that no column would be left out."""
-    width = len(shift)
-    if not 0 < width <= len(root):
-        return None
-    inverse, is_singular = lapack.dtrtri(root[:width, :width])
-    variances = np.vecdot(inverse, inverse)
-    inflation, of_shift = (
-        float(squares @ variances),
-        float(squares[0] * (shift * shift @ variances)),
-    )
-    is_clear = inflation * tolerance**2 + 2 * width * (inflation + of_shift) * ROUND_OFF**2 < 1
-    return (inverse, variances) if is_clear and not is_singular else None
+def _spread(of_kept: np.ndarray, kept: Indices, width: int, filling: float) -> np.ndarray:
+    if len(kept) == width:
+        return of_kept
+    of_all = np.full((width, *of_kept.shape[1:]), float(filling))
+    of_all[kept] = of_kept
+    return of_all
 
 
 def _refuse_overflow(sum_of_squares: float) -> None:
     if not math.isfinite(sum_of_squares):
         raise RStyleError("The data's values are so large that their squares overflow.")
-
-
-def _leave_out_dependent(
-    work: Matrix, sizes: Yardsticks, tolerance: float
-) -> tuple[Matrix, Indices, Matrix]:
-    """Go through the columns in order, and restore the triangle after each that is left out."""
-    kept: list[int] = []
-    inverse = np.zeros((len(work), len(work)))
-    for j in range(len(sizes.raw)):
-        rank = len(kept)
-        if rank == len(work):
-            break
-        remainder = work[rank : j + 1, j]
-        length = float(np.linalg.norm(remainder))
-        explained = inverse[:rank, :rank] @ work[:rank, j]
-        # The round-off of the columns that explain this one is in its remainder too.
-        noise = ROUND_OFF * (sizes.raw[j] + sizes.raw[kept] @ np.abs(explained))
-        if length <= max(tolerance * sizes.centred[j], noise):
-            remainder[:] = 0
-            continue
-        if remainder[1:].any():
-            _reflect(work[rank : j + 1, j:], length)
-        inverse[:rank, rank], inverse[rank, rank] = -explained / work[rank, j], 1 / work[rank, j]
-        kept.append(j)
-    return work, np.array(kept, dtype=np.intp), inverse[: len(kept), : len(kept)]
-
-
-def _reflect(panel: Matrix, length: float) -> None:
-    """The Householder reflection that leaves only the first entry of the first column."""
-    normal = panel[:, 0].copy()
-    normal[0] += math.copysign(length, normal[0])
-    panel -= np.outer(normal, normal @ panel * (2 / (normal @ normal)))
-    panel[1:, 0] = 0

@@ -10,6 +10,7 @@ from rstyle.base.values import Coded, Factor, Logical, Text, Value
 from rstyle.design.call import ModelCall
 from rstyle.design.evaluation import Evaluator
 from rstyle.design.selection import used_rows
+from rstyle.design.subsetting import on_rows
 from rstyle.design.syntax.terms import Terms
 from rstyle.design.variables import check_level_count
 from rstyle.errors import RStyleError, held_warnings
@@ -33,9 +34,10 @@ class Census(NamedTuple):
         with held_warnings() as held:
             if subset is not None and not isinstance(evaluator.evaluate(subset), Logical):
                 raise RStyleError("With a Dask frame, subset is a condition, not positions.")
-            values, labels, infinite = used_rows(evaluator, call, terms)
+            whole, labels, infinite = used_rows(evaluator, call, terms)
         if not len(labels):
             return cls((0,), labels.n_omitted, {}, _NO_WEIGHTS, (), tuple(held))
+        values = on_rows(whole, labels.positions)
         unused = set(terms.variables) - set(terms.predictors)
         witnesses = {text: _witness(own, text, text in unused) for text, own in values.items()}
         weights = to_numbers(values["(weights)"], "weights") if "(weights)" in values else None

@@ -18,6 +18,7 @@ from rstyle.design.partitioned.passes import reduce_partitions, with_columns
 from rstyle.design.predictors import typed_predictors
 from rstyle.design.scope import Scope
 from rstyle.design.selection import used_rows
+from rstyle.design.subsetting import on_rows
 from rstyle.design.syntax.expressions import Expression
 from rstyle.design.syntax.terms import Terms
 from rstyle.design.table import Table
@@ -40,7 +41,8 @@ class PartitionReader:
     response_levels: tuple[str, ...] | None
 
     def __call__(self, partition: Table) -> ModelFrame:
-        values, labels, _ = used_rows(self.lessons.evaluator(partition), self.call, self.terms)
+        whole, labels, _ = used_rows(self.lessons.evaluator(partition), self.call, self.terms)
+        values = dict(on_rows(whole, labels.positions))
         predictors = {text: conform(values[text], own, text) for text, own in self.types.items()}
         if self.response_levels is not None:
             name = next(iter(values))

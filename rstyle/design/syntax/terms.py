@@ -1,5 +1,6 @@
 """The terms of a model, in R's order, and the marginality between them."""
 
+import bisect
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ class Terms:
     variables: dict[str, Expression]
     terms: tuple[Term, ...]
     has_intercept: bool
+    offsets: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
 
     @cached_property
@@ -32,12 +34,6 @@ class Terms:
         """The response, if there is one, and then `variables`."""
         response = self.formula.response
         return {response.text: response} | self.variables if response else self.variables
-
-    @cached_property
-    def offsets(self) -> tuple[str, ...]:
-        # Looking at the text first is quicker, and a search asks this of every model.
-        named = [text for text in self.variables if "offset(" in text]
-        return tuple(text for text in named if _is_offset(self.variables[text]))
 
     @cached_property
     def predictors(self) -> tuple[str, ...]:
@@ -66,9 +62,10 @@ class Terms:
         """
         terms = tuple(sorted(terms, key=len))
         known = self.variables | source.variables if source else self.variables
-        mentioned = [text for term in terms if len(term) == 1 for text in term]
+        n_main = bisect.bisect(terms, 1, key=len)
+        mentioned = list(itertools.chain(*terms[:n_main]))
         summands = [known[text] for text in mentioned]
-        if interactions := terms[len(mentioned) :]:
+        if interactions := terms[n_main:]:
             rank = {text: position for position, text in enumerate(known)}
             for term in interactions:
                 mentioned += (spelled := sorted(term, key=rank.__getitem__))
@@ -80,7 +77,7 @@ class Terms:
             predictors = Chain((predictors, _ONE), ("-",))
         variables = {text: known[text] for text in mentioned}
         formula = Formula(self.formula.response, predictors)
-        return Terms(formula, variables, terms, self.has_intercept)
+        return Terms(formula, variables, terms, self.has_intercept, self.offsets)
 
     def without(self, term: Term) -> "Terms":
         position = self.terms.index(term)
@@ -129,7 +126,7 @@ def expand(formula: Formula, columns: tuple[str, ...] | None = None) -> Terms:
         frozenset(factor.expr for factor in term.factors)
         for term in expansion.terms(formula.predictors)
     ]
-    offsets = {text for text, variable in expansion.variables.items() if _is_offset(variable)}
+    offsets = tuple(text for text, own in expansion.variables.items() if _is_offset(own))
     terms = [term for term in found if term.isdisjoint(offsets)]
     if formula.response is not None and (own := frozenset([formula.response.text])) in terms:
         terms.remove(own)
@@ -141,6 +138,7 @@ def expand(formula: Formula, columns: tuple[str, ...] | None = None) -> Terms:
         expansion.variables,
         tuple(sorted(terms, key=len)),
         expansion.has_intercept,
+        offsets,
         tuple(expansion.notices),
     )
 

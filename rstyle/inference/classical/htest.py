@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from rstyle.arrays import Vector
-from rstyle.design.labels import named_vector
+from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import BLANK_LINE, Block, Heading, NamedValues, Text
 from rstyle.display.numbers import format_number, format_numbers, format_p_values
 from rstyle.display.options import settings

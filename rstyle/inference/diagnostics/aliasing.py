@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Matrix
-from rstyle.design.labels import named_matrix
+from rstyle.base.indexes import named_matrix
 from rstyle.design.syntax.formula import Formula
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, Table
 from rstyle.display.console import align
@@ -18,7 +18,8 @@ from rstyle.display.printable import Printable
 from rstyle.errors import quiet_arithmetic
 from rstyle.inference.diagnostics.influence import Influence
 from rstyle.protocols import require
-from rstyle.solvers.solution import Solution, Yardsticks
+from rstyle.solvers.dependence import Yardsticks
+from rstyle.solvers.solution import Solution
 
 # A continued fraction stops at this many terms, or before a larger one, as in MASS's `fractions`.
 _MOST_TERMS, _LARGEST_TERM = 11, 2000

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Matrix
-from rstyle.design.labels import named_matrix, named_vector
+from rstyle.base.indexes import named_matrix, named_vector
 from rstyle.design.matrix import INTERCEPT
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
 from rstyle.protocols import Wald, require

@@ -10,8 +10,8 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Matrix, Vector
+from rstyle.base.indexes import index_of
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import index_of
 from rstyle.design.matrix import Design
 from rstyle.errors import quiet_arithmetic
 from rstyle.protocols import Measure, require

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import number
-from rstyle.design.labels import index_of
+from rstyle.base.indexes import index_of
 from rstyle.display.blocks import Block, Table, Text
 from rstyle.display.numbers import format_number, format_numbers, signif
 from rstyle.display.printable import Printable

@@ -22,9 +22,10 @@ from rstyle.inference.diagnostics.influence import is_linear
 from rstyle.inference.integrated_tails import negative_form_chance
 from rstyle.inference.tails import chi_squared_p
 from rstyle.protocols import require
+from rstyle.solvers.dependence import ROUND_OFF
 from rstyle.solvers.least_squares import least_squares
 from rstyle.solvers.rows import Rows
-from rstyle.solvers.solution import ROUND_OFF, Solution
+from rstyle.solvers.solution import Solution
 
 _TOLERANCE = 1e-7
 _SMALL_SAMPLE, _MOST_FOR_EXACT = 99, 2000
@@ -58,7 +59,7 @@ def _linear_fit(given: Any, data: Any, env: Mapping[str, Any] | None, function: 
     rows = frame.rows(frame.design(terms), response, solution and solution.shift)
     solution = solution or least_squares(rows, _TOLERANCE)
     residuals = response.y - rows.collect(lambda own: own.predictor(solution.shifted_coefficients))
-    if solution.rss <= ROUND_OFF**2 * (solution.effects @ solution.effects):
+    if solution.rss <= ROUND_OFF**2 * solution.fitted_squares:
         raise RStyleError("The fit is perfect, so it has no residuals to test.")
     if response.weights is not None:
         residuals *= np.sqrt(response.weights)
@@ -120,9 +121,8 @@ def bptest(
     auxiliary = least_squares(rows.changed(lambda block: block._replace(offset=None)), _TOLERANCE)
     if not (df := auxiliary.rank - 1):
         raise RStyleError("The variance needs a term to depend on. Give one in varformula.")
-    explained = float(auxiliary.effects[1:] @ auxiliary.effects[1:])
-    variance = np.float64(explained + auxiliary.rss) / size if studentize else 2
-    statistic = float(explained / variance)
+    variance = np.float64(auxiliary.explained + auxiliary.rss) / size if studentize else 2
+    statistic = float(auxiliary.explained / variance)
     method = f"{'studentized ' if studentize else ''}Breusch-Pagan test"
     return HypothesisTest(
         method, fit.name, "BP", statistic, float(chi_squared_p(statistic, df)), df

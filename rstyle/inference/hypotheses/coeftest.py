@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import number
-from rstyle.design.labels import named_matrix
+from rstyle.base.indexes import named_matrix
 from rstyle.display.blocks import BLANK_LINE, Block, Heading
 from rstyle.display.options import fewer_digits
 from rstyle.display.printable import Printable

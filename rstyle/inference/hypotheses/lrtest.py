@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.base.indexes import index_of
 from rstyle.base.positions import resolve_positions
-from rstyle.design.labels import index_of
 from rstyle.design.syntax.formula import Formula
 from rstyle.display.blocks import Block, Code, Heading
 from rstyle.display.tables import Column, Role

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from rstyle.arguments import one_of
 from rstyle.arrays import EPSILON, Matrix, Vector
 from rstyle.base.conversion import to_value
+from rstyle.base.indexes import named_matrix
 from rstyle.base.values import NumberMatrix
-from rstyle.design.labels import named_matrix
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
 from rstyle.families.distributions import Response
 from rstyle.inference.diagnostics.influence import (

@@ -28,18 +28,19 @@ class Changes:
     fit: Nested
     ranks: Vector
     deviances: Vector
-    # -1 for a term dropped, and 1 for a term added.
-    directions: Vector
+    n_dropped: int
 
     @classmethod
     def of(cls, fit: Nested, dropped: Scores | None, added: Scores | None) -> "Changes":
         below, above = dropped or _NO_SCORES, added or _NO_SCORES
-        return cls(
-            fit,
-            np.concatenate([[fit.rank], below.ranks, above.ranks]),
-            np.concatenate([[fit.deviance], below.deviances, above.deviances]),
-            np.array([np.nan] + [-1.0] * len(below.ranks) + [1.0] * len(above.ranks)),
-        )
+        ranks = np.concatenate([[float(fit.rank)], below.ranks, above.ranks])
+        deviances = np.concatenate([[fit.deviance], below.deviances, above.deviances])
+        return cls(fit, ranks, deviances, len(below.ranks))
+
+    @property
+    def directions(self) -> Vector:
+        """-1 for a term dropped, and 1 for a term added."""
+        return np.repeat([np.nan, -1, 1], [1, self.n_dropped, len(self.ranks) - 1 - self.n_dropped])
 
     @property
     def df(self) -> Vector:

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from rstyle.base.indexes import index_of
 from rstyle.base.names import syntactic_names
-from rstyle.design.labels import index_of
 from rstyle.display.tables import Column, Role
 
 _HEADERS = {

@@ -10,11 +10,11 @@ import pandas as pd
 
 from rstyle.arguments import confidence_level
 from rstyle.arrays import Vector
+from rstyle.base.indexes import index_of, named_matrix
 from rstyle.base.levels import cross
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import Factor
 from rstyle.design.call import ModelCall
-from rstyle.design.labels import index_of, named_matrix
 from rstyle.design.syntax.expressions import quote_name
 from rstyle.design.syntax.terms import Term
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, Text
@@ -27,7 +27,7 @@ from rstyle.inference.integrated_tails import studentized_range_p, studentized_r
 from rstyle.inference.tidy.tidying import stacked
 from rstyle.inference.tidy.vocabulary import tidy_frame
 from rstyle.protocols import require
-from rstyle.solvers.solution import ROUND_OFF
+from rstyle.solvers.dependence import ROUND_OFF
 
 MAX_MEANS = 500
 _HEADERS = {"diff": "estimate", "lwr": "conf.low", "upr": "conf.high", "p adj": "adj.p.value"}

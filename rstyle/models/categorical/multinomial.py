@@ -11,10 +11,10 @@ import pandas as pd
 
 from rstyle.arguments import one_of, whole_number
 from rstyle.arrays import Indices, Matrix, Vector
+from rstyle.base.indexes import index_of, named_matrix, named_vector
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import NumberMatrix
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import index_of, named_matrix, named_vector
 from rstyle.design.matrix import Design
 from rstyle.design.syntax.terms import Terms
 from rstyle.display.blocks import Block, Heading

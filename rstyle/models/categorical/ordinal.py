@@ -12,9 +12,9 @@ import pandas as pd
 
 from rstyle.arguments import whole_number
 from rstyle.arrays import Indices, Matrix, Vector
+from rstyle.base.indexes import named_vector
 from rstyle.base.values import Coded, Factor
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import named_vector
 from rstyle.design.matrix import Design
 from rstyle.design.syntax.terms import Terms
 from rstyle.display.blocks import Block, Heading, Text

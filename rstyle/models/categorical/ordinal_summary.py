@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rstyle.design.labels import named_matrix
+from rstyle.base.indexes import named_matrix
 from rstyle.display.blocks import Block, Table
 from rstyle.display.numbers import format_numbers, round_to
 from rstyle.display.printable import Printable

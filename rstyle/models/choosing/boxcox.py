@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
-from rstyle.base.vectors import numbered_rows
+from rstyle.base.indexes import numbered_rows
 from rstyle.design.syntax.formula import Formula
 from rstyle.errors import RStyleError, quiet_arithmetic
 from rstyle.models.linear.lm import lm

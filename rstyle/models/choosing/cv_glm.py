@@ -11,8 +11,8 @@ import pandas as pd
 from rstyle.arguments import number
 from rstyle.arrays import Indices, Vector
 from rstyle.base.conversion import to_numbers
+from rstyle.base.indexes import numbered_vector
 from rstyle.base.values import to_python
-from rstyle.base.vectors import numbered_vector
 from rstyle.caller import name_of
 from rstyle.design.table import Table
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, Text

@@ -10,19 +10,20 @@ import numpy as np
 from rstyle.arguments import one_of, whole_number
 from rstyle.arrays import Indices, Matrix
 from rstyle.base.conversion import to_numbers, to_value
+from rstyle.base.indexes import index_of
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import NumberMatrix
 from rstyle.design.assembly import frame_for
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import index_of
 from rstyle.design.matrix import INTERCEPT
 from rstyle.design.syntax.formula import Formula
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
 from rstyle.families.distributions import Gaussian
 from rstyle.models.choosing.subset_search import METHODS, SubsetSearch
 from rstyle.models.linear.lm import TOLERANCE
+from rstyle.solvers.dependence import Yardsticks
 from rstyle.solvers.least_squares import least_squares
-from rstyle.solvers.solution import Solution, Yardsticks
+from rstyle.solvers.solution import Solution
 from rstyle.solvers.subsets import greedy as subsets
 from rstyle.solvers.subsets.greedy import Subset
 

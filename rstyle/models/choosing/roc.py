@@ -9,9 +9,10 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Vector
+from rstyle.base.indexes import numbered_vector
 from rstyle.base.levels import as_factor
 from rstyle.base.values import Factor
-from rstyle.base.vectors import numbered_vector, to_labels
+from rstyle.base.vectors import to_labels
 from rstyle.design.syntax.formula import Formula, as_formula
 from rstyle.display.blocks import Block, Code, Heading, Text
 from rstyle.display.numbers import format_number, signif

@@ -11,9 +11,8 @@ import pandas as pd
 from rstyle.arguments import one_of
 from rstyle.arrays import Indices, Mask, Vector
 from rstyle.base.conversion import label_of
+from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_vector
 from rstyle.base.positions import resolve_positions
-from rstyle.base.vectors import numbered_vector
-from rstyle.design.labels import index_of, named_matrix, named_vector
 from rstyle.display.blocks import Block, Code, Heading, Table, Text
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError, quiet_arithmetic
@@ -53,8 +52,7 @@ class SubsetSearch(Printable):
 
     @property
     def nullrss(self) -> float:
-        effects = self.solution.effects[self.has_intercept :]
-        return float(effects @ effects) + self.solution.rss
+        return self.solution.explained + self.solution.rss
 
     def summary(
         self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False

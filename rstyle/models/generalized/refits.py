@@ -78,5 +78,4 @@ class GeneralizedSubmodels(Submodels["GeneralizedModel"]):
             return residuals._replace(x=block.x)
 
         rows = self._rows.changed(residuals_on_many).select(many)
-        effects = least_squares(rows, self.model.solution.tolerance).effects[rows.has_intercept :]
-        return float(effects @ effects)
+        return least_squares(rows, self.model.solution.tolerance).explained

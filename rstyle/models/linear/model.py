@@ -57,17 +57,12 @@ class LinearModel(Regression):
         return self.solution.rss if self.df_residual else 0.0
 
     @property
-    def explained(self) -> float:
-        """The sum of squares that the terms account for, beyond any intercept and offset."""
-        effects = self.solution.effects[self.terms.has_intercept :]
-        return float(effects @ effects)
-
-    @property
     def is_nearly_perfect(self) -> bool:
-        return self.deviance <= 1e-10 * self.explained
+        return self.deviance <= 1e-10 * self.solution.explained
 
     def dispersion_estimate(self) -> tuple[float, float]:
-        return self.deviance / self.df_residual if self.df_residual else math.nan, self.df_residual
+        df = self.df_residual
+        return self.solution.rss / df if df else math.nan, df
 
     @property
     def means(self) -> Vector:
@@ -114,8 +109,8 @@ class LinearModel(Regression):
         return Maximum(self._log_likelihood(self.nobs), self.rank + 1, self.nobs)
 
     def restricted_maximum(self) -> Maximum:
-        log_determinant = -np.log(np.abs(self.solution.inverse.diagonal())).sum()
-        value = self._log_likelihood(self.df_residual) - float(log_determinant)
+        pivots = self.solution.coordinates[np.arange(self.rank), self.solution.kept]
+        value = self._log_likelihood(self.df_residual) - float(np.log(np.abs(pivots)).sum())
         return Maximum(value, self.rank + 1, self.df_residual)
 
     def misfits(self, deviances: Any, scale: float) -> Any:
@@ -240,10 +235,11 @@ class LinearSubmodels(Submodels[LinearModel]):
 
     @cached_property
     def _pool(self) -> Solution:
-        if self.frame is self.model.frame and self.model.design.covers(self.design.terms):
-            return self.model.solution.on_columns(self.model.design.columns_of(self.design.recipes))
-        rows = self.frame.rows(self.design, self._response)
-        return least_squares(rows, self.model.solution.tolerance)
+        own, solution = self.model.design, self.model.solution
+        if self.frame is not self.model.frame or not own.covers(self.design.terms):
+            return least_squares(self.frame.rows(self.design, self._response), solution.tolerance)
+        is_same = own is self.design
+        return solution if is_same else solution.on_columns(own.columns_of(self.design.recipes))
 
     def fit(self, terms: Terms) -> LinearModel:
         solution = self._pool.on_columns(self.design.columns_of(terms.terms))
@@ -254,13 +250,16 @@ class LinearSubmodels(Submodels[LinearModel]):
         return solution.rank, solution.rss
 
     def without_each(self, fit: LinearModel, dropped: Sequence[Term]) -> Scores:
-        widths = self.design.widths
-        ends = itertools.accumulate(
-            map(widths.__getitem__, fit.terms.terms), initial=int(fit.terms.has_intercept)
-        )
-        start_of = dict(zip(fit.terms.terms, ends, strict=False))
-        starts, sizes = [start_of[term] for term in dropped], [widths[term] for term in dropped]
-        scores = Scores(*neighbours.without_each(fit.solution, starts, sizes))
+        solution, first = fit.solution, int(fit.terms.has_intercept)
+        is_column_by_column = first + len(dropped) == solution.rank == len(solution.shift)
+        if is_column_by_column and tuple(dropped) == fit.terms.terms:
+            ranks = np.full(len(dropped), solution.rank - 1.0)
+            scores = Scores(ranks, neighbours.without_each_column(solution)[first:])
+        else:
+            widths = map(self.design.widths.__getitem__, fit.terms.terms)
+            ends = itertools.pairwise(itertools.accumulate(widths, initial=first))
+            runs = dict(zip(fit.terms.terms, itertools.starmap(range, ends), strict=True))
+            scores = Scores(*neighbours.without_each(solution, [runs[own] for own in dropped]))
         return scores if fit.df_residual else self._exact(*scores)
 
     def with_each(self, fit: LinearModel, added: Sequence[Term]) -> Scores:

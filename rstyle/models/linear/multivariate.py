@@ -9,9 +9,9 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Matrix
+from rstyle.base.indexes import index_of, named_vector
 from rstyle.base.values import NumberMatrix
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import index_of, named_vector
 from rstyle.design.matrix import INTERCEPT
 from rstyle.design.syntax.expressions import Literal
 from rstyle.design.syntax.formula import Formula

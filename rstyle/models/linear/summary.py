@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import EPSILON
-from rstyle.design.labels import named_vector
+from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, NamedValues, Text
 from rstyle.display.numbers import (
     format_general,
@@ -20,7 +20,7 @@ from rstyle.display.numbers import (
     zap_small,
 )
 from rstyle.display.options import fewer_digits
-from rstyle.errors import warn
+from rstyle.errors import quiet_arithmetic, warn
 from rstyle.inference.tails import f_p
 from rstyle.inference.tidy.tidying import explained_variance
 from rstyle.inference.tidy.vocabulary import tidy_frame
@@ -40,41 +40,47 @@ class LinearSummary(RegressionSummary):
 
     fit: "LinearModel"
     sigma: float
-    r_squared: float
-    adj_r_squared: float
-    f_value: float
 
     @classmethod
     def of(cls, fit: "LinearModel", shows_correlation: bool) -> Self:
-        variance, _ = fit.dispersion_estimate()
-        mean_square = fit.solution.effects @ fit.solution.effects / fit.total_weight
-        if variance <= 1e-30 * mean_square:
+        variance, df = fit.dispersion_estimate()
+        if variance <= 1e-30 * fit.solution.fitted_squares / fit.total_weight:
             warn("The fit is essentially perfect, so its summary may be unreliable.")
-        total, n_slopes = fit.explained + fit.deviance, fit.rank - fit.terms.has_intercept
-        r_squared = adjusted = 0.0
-        f_value = math.nan
-        if total <= (4 * EPSILON) ** 2 * mean_square * fit.total_weight:
-            # The response is constant, and any ratio would be one of round-off errors.
-            r_squared = adjusted = math.nan
-        elif n_slopes:
-            r_squared = fit.explained / total
-            adjusted = 1 - variance / total * (fit.nobs - fit.terms.has_intercept)
-            f_value = float(fit.explained / n_slopes / np.float64(variance))
-        return cls(
-            fit,
-            fit.estimates(),
-            shows_correlation,
-            math.sqrt(variance),
-            r_squared,
-            adjusted,
-            f_value,
-        )
+        return cls(fit, fit.estimates((variance, df)), shows_correlation, math.sqrt(variance))
+
+    @property
+    def _n_slopes(self) -> int:
+        return self.fit.rank - self.fit.terms.has_intercept
+
+    @property
+    def _total_squares(self) -> float:
+        """NaN for a constant response, where any ratio would be one of round-off errors."""
+        total = self.fit.solution.explained + self.fit.deviance
+        return total if total > (4 * EPSILON) ** 2 * self.fit.solution.fitted_squares else math.nan
+
+    @property
+    def r_squared(self) -> float:
+        return self.fit.solution.explained / self._total_squares
+
+    @property
+    def adj_r_squared(self) -> float:
+        if not self._n_slopes:
+            return self.r_squared
+        total_df = self.fit.nobs - self.fit.terms.has_intercept
+        return 1 - self.fit.dispersion_estimate()[0] / self._total_squares * total_df
+
+    @property
+    @quiet_arithmetic
+    def f_value(self) -> float:
+        if not self._n_slopes or math.isnan(self._total_squares):
+            return math.nan
+        variance = np.float64(self.fit.dispersion_estimate()[0])
+        return float(self.fit.solution.explained / self._n_slopes / variance)
 
     @property
     def fstatistic(self) -> "pd.Series[float] | None":
-        n_slopes = self.fit.rank - self.fit.terms.has_intercept
-        values = [self.f_value, n_slopes, self.fit.df_residual]
-        return named_vector(values, ("value", "numdf", "dendf")) if n_slopes else None
+        values = [self.f_value, self._n_slopes, self.fit.df_residual]
+        return named_vector(values, ("value", "numdf", "dendf")) if self._n_slopes else None
 
     @property
     def residuals(self) -> "pd.Series[float]":
@@ -113,7 +119,7 @@ class LinearSummary(RegressionSummary):
         yield f"Residual standard error: {sigma} on {df} degrees of freedom"
         if note := self.fit.frame.labels.omission_note():
             yield f"  ({note})"
-        if n_slopes := self.fit.rank - self.fit.terms.has_intercept:
+        if n_slopes := self._n_slopes:
             yield (
                 f"Multiple R-squared:  {format_general(self.r_squared, digits)},\t"
                 f"Adjusted R-squared:  {format_general(self.adj_r_squared, digits)}"

@@ -11,8 +11,9 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Matrix, Vector
+from rstyle.base.indexes import named_matrix, named_vector
 from rstyle.base.values import Coded, Logical, NumberMatrix, Value
-from rstyle.design.labels import RowLabels, named_matrix, named_vector
+from rstyle.design.labels import RowLabels
 from rstyle.display.blocks import Block, Code, NamedValues, Text
 from rstyle.display.numbers import format_number, format_numbers, round_to
 from rstyle.display.printable import Printable

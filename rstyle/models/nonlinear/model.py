@@ -13,9 +13,9 @@ from scipy.linalg import lapack
 from rstyle.arguments import confidence_level, flag, one_of
 from rstyle.arrays import Matrix, Vector
 from rstyle.base.conversion import to_numbers
+from rstyle.base.indexes import named_vector
 from rstyle.design.curve import Curve, Parameters
 from rstyle.design.frame import ModelFrame
-from rstyle.design.labels import named_vector
 from rstyle.design.syntax.expressions import Expression
 from rstyle.design.syntax.formula import Formula
 from rstyle.display.blocks import Block, Code, Heading, NamedValues, Text

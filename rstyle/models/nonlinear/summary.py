@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rstyle.design.labels import named_matrix
+from rstyle.base.indexes import named_matrix
 from rstyle.design.syntax.formula import Formula
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, Text
 from rstyle.display.numbers import format_number, signif

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Matrix
-from rstyle.base.vectors import numbered_vector
+from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_vector
 from rstyle.design.call import ModelCall
-from rstyle.design.labels import index_of, named_matrix, named_vector
 from rstyle.display.blocks import Block, Code
 from rstyle.display.numbers import round_to, signif
 from rstyle.display.options import settings as display_settings

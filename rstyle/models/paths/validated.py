@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Indices, Vector
-from rstyle.base.vectors import numbered_vector
+from rstyle.base.indexes import numbered_vector
 from rstyle.design.call import ModelCall
 from rstyle.display.blocks import Block, Code, Text
 from rstyle.display.numbers import number_label

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstyle.arguments import one_of, whole_number
 from rstyle.arrays import Vector
-from rstyle.design.labels import named_vector
+from rstyle.base.indexes import named_vector
 from rstyle.design.matrix import INTERCEPT
 from rstyle.display.blocks import Block, Code, Heading, Text
 from rstyle.display.numbers import format_number

@@ -9,8 +9,8 @@ import pandas as pd
 
 from rstyle.arrays import EPSILON, Matrix, Vector
 from rstyle.base.conversion import to_numbers
+from rstyle.base.indexes import named_matrix, named_vector
 from rstyle.design.assembly import frame_for
-from rstyle.design.labels import named_matrix, named_vector
 from rstyle.design.syntax.formula import Formula
 from rstyle.display.blocks import Block, NamedValues
 from rstyle.display.numbers import format_numbers

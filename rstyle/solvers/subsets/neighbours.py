@@ -11,22 +11,25 @@ from rstyle.solvers.solution import Solution
 _CLEARLY_INDEPENDENT = 1e-4
 
 
-def without_each(solution: Solution, starts: list[int], sizes: list[int]) -> tuple[Vector, Vector]:
+def without_each_column(solution: Solution) -> Vector:
+    """The residual sum of squares after dropping each column, where none is aliased."""
+    coefficients = solution.shifted_coefficients
+    return coefficients * coefficients / solution.shifted_variances + solution.rss
+
+
+def without_each(solution: Solution, runs: Sequence[range]) -> tuple[Vector, Vector]:
     """The rank and the residual sum of squares after dropping each run of columns."""
-    width, inverse = len(solution.shift), solution.inverse
+    width = len(solution.shift)
     if solution.rank < width:
-        kept = (
-            np.r_[:start, start + size : width] for start, size in zip(starts, sizes, strict=True)
-        )
-        fits = [solution.on_columns(columns) for columns in kept]
+        fits = [solution.on_columns(np.delete(np.arange(width), run)) for run in runs]
         return np.array([fit.rank for fit in fits], float), np.array([fit.rss for fit in fits])
-    alone = solution.shifted_coefficients**2 / solution.shifted_variances
-    losses = alone[np.array(starts, dtype=np.intp)]
-    for position in [position for position, size in enumerate(sizes) if size > 1]:
-        # The run's rows of R⁻¹ span what only its columns explain.
-        own = inverse[starts[position] :][: sizes[position]]
-        losses[position] = np.square(solution.effects @ np.linalg.qr(own.T).Q).sum()
-    return width - np.array(sizes, dtype=float), solution.rss + losses
+    rss = without_each_column(solution).take([run.start for run in runs])
+    for position, run in enumerate(runs):
+        if len(run) > 1:
+            # The run's rows of R⁻¹ span what only its columns explain.
+            own = np.linalg.qr(solution.whitener[run.start : run.stop].T).Q
+            rss[position] = solution.rss + np.square(solution.effects @ own).sum()
+    return np.array([width - len(run) for run in runs], float), rss
 
 
 def with_each(pool: Solution, columns: Indices, groups: Sequence[range]) -> tuple[Vector, Vector]:

@@ -1,0 +1,69 @@
+"""Decides which columns depend on earlier ones."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstyle.arrays import EPSILON, Indices, Matrix, Vector
+
+# The relative error of data that came from a few operations, or from text with 15 digits.
+ROUND_OFF = 64 * EPSILON
+
+
+@dataclass(frozen=True)
+class Yardsticks:
+    """The lengths against which what is left of each column counts as nothing."""
+
+    centred: Vector
+    raw: Vector
+
+    @classmethod
+    def of(cls, coordinates: Matrix, shift: Vector, has_intercept: bool) -> "Yardsticks":
+        spread = coordinates[has_intercept:]
+        centred = np.sqrt(np.einsum("ij,ij->j", spread, spread))
+        if not has_intercept or not len(coordinates):
+            return cls(centred, centred)
+        return cls(centred, np.hypot(centred, coordinates[0] + coordinates[0, 0] * shift))
+
+
+def are_clearly_independent(
+    squares: Vector, variances: Vector, shift: Vector, tolerance: float
+) -> bool:
+    """One bound, on the diagonals of X'X and its inverse, that shows none would be left out."""
+    inflation = float(squares.dot(variances))
+    of_shift = squares.item(0) * float(variances.dot(shift * shift))
+    return inflation * tolerance**2 + 2 * len(shift) * (inflation + of_shift) * ROUND_OFF**2 < 1
+
+
+def leave_out_dependent(
+    work: Matrix, sizes: Yardsticks, tolerance: float
+) -> tuple[Matrix, Indices, Matrix]:
+    """Go through the columns in order, and restore the triangle after each that is left out."""
+    kept: list[int] = []
+    inverse = np.zeros((len(work), len(work)))
+    for j in range(len(sizes.raw)):
+        rank = len(kept)
+        if rank == len(work):
+            break
+        remainder = work[rank : j + 1, j]
+        length = float(np.linalg.norm(remainder))
+        explained = inverse[:rank, :rank] @ work[:rank, j]
+        # The round-off of the columns that explain this one is in its remainder too.
+        noise = ROUND_OFF * (sizes.raw[j] + sizes.raw[kept] @ np.abs(explained))
+        if length <= max(tolerance * sizes.centred[j], noise):
+            remainder[:] = 0
+            continue
+        if remainder[1:].any():
+            _reflect(work[rank : j + 1, j:], length)
+        inverse[:rank, rank], inverse[rank, rank] = -explained / work[rank, j], 1 / work[rank, j]
+        kept.append(j)
+    return work, np.array(kept, dtype=np.intp), inverse[: len(kept), : len(kept)]
+
+
+def _reflect(panel: Matrix, length: float) -> None:
+    """The Householder reflection that leaves only the first entry of the first column."""
+    normal = panel[:, 0].copy()
+    normal[0] += math.copysign(length, normal[0])
+    panel -= np.outer(normal, normal @ panel * (2 / (normal @ normal)))
+    panel[1:, 0] = 0

@@ -8,6 +8,9 @@ import numpy as np
 
 from rstyle.errors import RStyleError, listing
 
+_SCALARS = (int, float, np.generic)
+_REALS = (int, float, Real)  # Asking the abstract class is slow.
+
 
 def one_of(name: str, given: object, choices: Collection[str]) -> str:
     """The choice that `given` names in full or by a unique prefix, as R's `match.arg` finds it."""
@@ -21,21 +24,21 @@ def one_of(name: str, given: object, choices: Collection[str]) -> str:
 
 
 def flag(name: str, given: object) -> bool:
-    if not isinstance(given, int | float | np.generic) or given not in (0, 1):
+    if not isinstance(given, _SCALARS) or given not in (0, 1):
         raise RStyleError(f"{name} must be True or False, not {given!r}.")
     return bool(given)
 
 
 def number(name: str, given: object, least: float = -math.inf, most: float = math.inf) -> float:
     """A single number within closed bounds."""
-    if not isinstance(given, Real) or not least <= float(given) <= most:
+    if not isinstance(given, _REALS) or not least <= float(given) <= most:
         raise RStyleError(f"{name} must be a number{_bounds(least, most)}, not {given!r}.")
     return float(given)
 
 
 def whole_number(name: str, given: object, least: float = 0, most: float = math.inf) -> int:
     """A single whole number within closed bounds. As in R, 3.0 will do."""
-    value = float(given) if isinstance(given, Real) else math.nan
+    value = float(given) if isinstance(given, _REALS) else math.nan
     if not (value.is_integer() and least <= value <= most):
         raise RStyleError(f"{name} must be a whole number{_bounds(least, most)}, not {given!r}.")
     return int(value)

@@ -43,8 +43,8 @@ class _Hat(NamedTuple):
 
 def binomials(count: int, size: Vector, prob: Vector) -> Vector:
     """R draws by inversion where the size is beyond its integers."""
-    draws = draw_each(_binomial, count, np.minimum(size, LARGEST_INTEGER), prob, prepare=_setup)
-    return amended(draws, size >= LARGEST_INTEGER, _by_quantile, draws, size, prob)
+    draws = draw_each(_binomial, count, size, prob, prepare=_setup)
+    return amended(draws, np.asarray(size >= LARGEST_INTEGER), _by_quantile, draws, size, prob)
 
 
 def _by_quantile(uniforms: Vector, size: Vector, prob: Vector) -> Vector:
@@ -53,7 +53,7 @@ def _by_quantile(uniforms: Vector, size: Vector, prob: Vector) -> Vector:
 
 @compilable
 def _setup(size: float, prob: float) -> tuple[_Trials, _Hat]:
-    chance = min(prob, 1 - prob)
+    size, chance = min(size, LARGEST_INTEGER), min(prob, 1 - prob)
     trials = _Trials(
         int(size), chance, chance / (1 - chance), (1 - chance) ** int(size), prob > 0.5
     )

@@ -84,14 +84,13 @@ def draw_each(
     Each parameter has one value or `count`. `prepare` is run again only when they change.
     """
     draws = np.empty(count)
-    parameters = [np.array(own, dtype=float, ndmin=1) for own in (first, second)]
+    parameters = np.array(first, float, ndmin=1), np.array(second, float, ndmin=1)
     with STREAM.lock:
         fill = fastest(_filler(draw, prepare), count)
         n_done, margin = 0, 64
         while n_done < count:
             uniforms = STREAM.peek(min(4 * (count - n_done), BLOCK) + margin)
-            source = Source(uniforms, np.zeros(1, dtype=np.intp))
-            n_done, n_used = fill(*source, draws, n_done, *parameters)
+            n_done, n_used = fill(uniforms, np.zeros(1, np.intp), draws, n_done, *parameters)
             STREAM.take(n_used)
             margin *= 1 if n_used else 2
     return draws

@@ -14,6 +14,7 @@ from rstyle.errors import RStyleError, quiet_arithmetic, warn
 
 Argument = TypeVar("Argument")
 
+PLAIN = (int, float)
 NOWHERE = cast(Mask, np.False_)
 
 
@@ -32,8 +33,10 @@ def single(name: str, given: Any, least: float, most: float) -> int:
 
 def flattened(given: Any, name: str) -> Vector:
     """The numbers column by column, as R stores them. A single one has no dimensions."""
-    if isinstance(given, int | float):
+    if isinstance(given, PLAIN):
         return cast(Vector, np.float64(given))  # Many times quicker to work with than an array.
+    if type(given) is np.ndarray and given.dtype.kind in "fiu" and given.size > 1:
+        return given.astype(float, copy=False).ravel("F")
     if given is None:
         raise RStyleError(f"{name} must be numeric, not None.")
     if isinstance(given, dict):
@@ -56,11 +59,13 @@ def recycled(numbers: Vector, count: int) -> Vector:
 
 def shaped_like(given: Any, numbers: Vector) -> Any:
     """Flattened numbers, in the shape and with the labels of what was given."""
+    if type(given) is np.ndarray and given.ndim == numbers.ndim == 1:
+        return numbers
     if isinstance(given, dict):
         return pd.Series(numbers.ravel(), list(given))
     if isinstance(given, pd.Series):
         return pd.Series(numbers.ravel(), given.index, name=given.name)
-    shape = () if isinstance(given, int | float) else np.shape(given)
+    shape = () if isinstance(given, PLAIN) else np.shape(given)
     if not shape:
         return float(numbers)
     array = numbers.reshape(shape, order="F")
@@ -86,12 +91,13 @@ def gamma_scale(rate: Any, scale: Any) -> Any:
 def part(argument: Argument, where: Mask) -> Argument:
     """What belongs to the chosen places. A single number belongs to them all."""
     indexable: Any = argument
-    return argument if getattr(argument, "ndim", None) == 0 else indexable[where]
+    is_single = isinstance(argument, float) or getattr(argument, "ndim", None) == 0
+    return argument if is_single else indexable[where]
 
 
 def anywhere(where: Mask) -> bool:
-    """`any`, without its microseconds for a single value."""
-    return bool(np.count_nonzero(where) if where.ndim else where)
+    """`any`, without its microseconds."""
+    return bool(where.size and where.item(where.argmax()) if where.ndim else where)
 
 
 def amended(

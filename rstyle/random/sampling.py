@@ -42,7 +42,7 @@ def sample(
     """
     if isinstance(x, range) and len(x) > 1:
         return x.start + x.step * _positions(len(x), size, replace, prob)
-    items = _as_items(x)
+    items: Any = [x] if type(x) is int and x >= 1 else _as_items(x)
     if len(items) == 1 and _is_count(only := next(iter(items))):
         most = LARGEST_INTEGER if STREAM.samples_by_rounding else _LARGEST_POPULATION
         return _positions(single("x", only, 1, most), size, replace, prob) + 1

@@ -12,7 +12,7 @@ from rstyle.random.recycling import single
 
 LARGEST_INTEGER = 2**31 - 1
 BLOCK = 2**14  # Numbers handled at a time. They stay in the processor's cache.
-_LEAST_MADE = 2**11
+_LEAST_MADE = 2**12
 _STATE_WORDS = 624
 _DISCARDED_STEPS = 51
 _UNIT = 2.0**-32
@@ -32,14 +32,14 @@ class Stream:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.samples_by_rounding = False
-        self._generator = np.random.Generator(np.random.MT19937())
+        self._generator = np.random.MT19937()
         self._ahead: Vector = np.empty(0)
 
     def seed(self, seed: int | None) -> None:
         word = np.random.SeedSequence().generate_state(1)[0] if seed is None else seed % 2**32
         key = (_MULTIPLIERS * np.uint32(word) + _INCREMENTS)[_DISCARDED_STEPS:]
         with self.lock:
-            self._generator.bit_generator.state = {
+            self._generator.state = {
                 "bit_generator": "MT19937",
                 "state": {"key": key.tolist(), "pos": _STATE_WORDS},
             }
@@ -48,11 +48,13 @@ class Stream:
     def peek(self, count: int) -> Vector:
         """The next `count` numbers, left in the stream."""
         if (lacking := count - len(self._ahead)) > 0:
-            words = self._generator.integers(2**32, size=max(lacking, _LEAST_MADE), dtype=np.uint32)
-            fresh = words * _UNIT
-            if words.min() == 0:
+            words = self._generator.random_raw(max(lacking, _LEAST_MADE)).view(np.int64)
+            ahead = np.empty(len(self._ahead) + len(words))
+            ahead[: len(self._ahead)] = self._ahead
+            fresh = np.multiply(words, _UNIT, out=ahead[len(self._ahead) :])
+            if fresh[fresh.argmin()] == 0:
                 fresh[words == 0] = _INSTEAD_OF_ZERO
-            self._ahead = np.concatenate([self._ahead, fresh])
+            self._ahead = ahead
         return self._ahead[:count]
 
     def take(self, count: int) -> Vector:
@@ -62,15 +64,17 @@ class Stream:
         return numbers
 
     def draw(
-        self, count: int, transform: Callable[..., Vector] = np.asarray, n_each: int = 1
+        self, count: int, transform: Callable[[Vector], Vector] = np.array, n_each: int = 1
     ) -> Vector:
-        """`count` draws, each a function of `n_each` successive numbers."""
-        draws = np.empty(count)
+        """`count` draws. `transform` makes a new array, with one from each `n_each` numbers."""
         with self.lock:
+            if count <= BLOCK:
+                return transform(self.take(n_each * count))
+            draws = np.empty(count)
             for start in range(0, count, BLOCK):
                 numbers = self.take(n_each * min(BLOCK, count - start))
-                draws[start : start + BLOCK] = transform(*numbers.reshape(-1, n_each).T)
-        return draws
+                draws[start : start + BLOCK] = transform(numbers)
+            return draws
 
 
 STREAM = Stream()

@@ -4,6 +4,7 @@
 """
 
 from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from rstyle.random.recycling import flattened, gamma_scale, recycled
 from rstyle.random.stream import STREAM
 
 
+@quiet_arithmetic
 def runif(n: ArrayLike, min: ArrayLike = 0, max: ArrayLike = 1) -> Vector:
     """Uniform draws between `min` and `max`, as R's `runif` gives.
 
@@ -34,14 +36,15 @@ def runif(n: ArrayLike, min: ArrayLike = 0, max: ArrayLike = 1) -> Vector:
     request = Request(n, min=min, max=max)
     low, high = request.parameters
     return request.answer(
-        lambda count, low, high: low + (high - low) * STREAM.draw(count),
-        valid=np.isfinite(low) & np.isfinite(high) & (low <= high),
+        lambda count, low, high: _stretched(STREAM.draw(count), low, high - low),
+        valid=(low > -inf) & (low <= high) & (high < inf),
         rule="min and max must be finite, and in that order",
         certain=low == high,
         outcome=low,
     )
 
 
+@quiet_arithmetic
 def rnorm(n: ArrayLike, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Vector:
     """Normal draws, as R's `rnorm` gives.
 
@@ -54,16 +57,16 @@ def rnorm(n: ArrayLike, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Vector:
     request = Request(n, mean=mean, sd=sd)
     centre, spread = request.parameters
     return request.answer(
-        lambda count, mean, sd: mean + sd * STREAM.draw(count, _normal_quantile, n_each=2),
-        valid=~np.isnan(centre) & _is_size(spread),
+        lambda count, mean, sd: _stretched(STREAM.draw(count, _normal_quantile, 2), mean, sd),
+        valid=_is_number(centre) & _is_size(spread),
         rule="the mean must be a number, and the standard deviation finite and not negative",
-        certain=(spread == 0) | np.isinf(centre),
+        certain=(spread == 0) | (abs(centre) == inf),
         outcome=centre,
     )
 
 
-def _normal_quantile(leading: Vector, trailing: Vector) -> Vector:
-    return special.ndtri(finer_uniform(leading, trailing))
+def _normal_quantile(pairs: Vector) -> Vector:
+    return special.ndtri(finer_uniform(pairs[::2], pairs[1::2]))
 
 
 @quiet_arithmetic
@@ -79,6 +82,7 @@ def rlnorm(n: ArrayLike, meanlog: ArrayLike = 0, sdlog: ArrayLike = 1) -> Vector
     return np.exp(rnorm(n, flattened(meanlog, "meanlog"), flattened(sdlog, "sdlog")))
 
 
+@quiet_arithmetic
 def rlogis(n: ArrayLike, location: ArrayLike = 0, scale: ArrayLike = 1) -> Vector:
     """Logistic draws, as R's `rlogis` gives.
 
@@ -91,10 +95,10 @@ def rlogis(n: ArrayLike, location: ArrayLike = 0, scale: ArrayLike = 1) -> Vecto
     request = Request(n, location=location, scale=scale)
     centre, spread = request.parameters
     return request.answer(
-        lambda count, location, scale: location + scale * STREAM.draw(count, _log_odds),
-        valid=~np.isnan(centre) & np.isfinite(spread),
+        lambda count, location, scale: _stretched(STREAM.draw(count, _log_odds), location, scale),
+        valid=_is_number(centre) & _is_size(abs(spread)),
         rule="location must be a number, and scale finite",
-        certain=(spread == 0) | np.isinf(centre),
+        certain=(spread == 0) | (abs(centre) == inf),
         outcome=centre,
     )
 
@@ -103,6 +107,7 @@ def _log_odds(uniforms: Vector) -> Vector:
     return np.log(uniforms / (1 - uniforms))
 
 
+@quiet_arithmetic
 def rexp(n: ArrayLike, rate: ArrayLike = 1) -> Vector:
     """Exponential draws with mean 1 / `rate`, as R's `rexp` gives.
 
@@ -115,13 +120,14 @@ def rexp(n: ArrayLike, rate: ArrayLike = 1) -> Vector:
     request = Request(n, scale=gamma_scale(rate, None))
     (scale,) = request.parameters
     return request.answer(
-        lambda count, scale: scale * draw_each(exponential, count),
+        lambda count, scale: _stretched(draw_each(exponential, count), 0.0, scale),
         valid=_is_size(scale),
         rule="rate must be positive",
         certain=scale == 0,
     )
 
 
+@quiet_arithmetic
 def rgamma(
     n: ArrayLike, shape: ArrayLike, rate: ArrayLike | None = None, scale: ArrayLike | None = None
 ) -> Vector:
@@ -138,13 +144,14 @@ def rgamma(
     is_zero = (shapes == 0) | (scales == 0)
     return request.answer(
         partial(draw_each, gamma),
-        valid=(np.minimum(shapes, scales) > 0) | is_zero & ~(np.isnan(shapes) | np.isnan(scales)),
+        valid=(shapes > 0) & (scales > 0) | is_zero & _is_number(shapes) & _is_number(scales),
         rule="shape, rate and scale must not be negative or missing",
-        certain=is_zero | np.isinf(shapes) | np.isinf(scales),
-        outcome=np.where(is_zero, 0, np.inf),
+        certain=is_zero | (shapes == inf) | (scales == inf),
+        outcome=np.where(is_zero, 0, inf),
     )
 
 
+@quiet_arithmetic
 def rchisq(n: ArrayLike, df: ArrayLike, ncp: ArrayLike = 0) -> Vector:
     """Chi-squared draws, as R's `rchisq` gives. `ncp` is the non-centrality.
 
@@ -210,6 +217,7 @@ def _mean_squares(n: ArrayLike, df: ArrayLike, ncp: ArrayLike = 0) -> Vector:
     return squares / recycled(flattened(df, "df"), len(squares))
 
 
+@quiet_arithmetic
 def rbinom(n: ArrayLike, size: ArrayLike, prob: ArrayLike) -> NDArray[Any]:
     """Numbers of successes in `size` trials, as R's `rbinom` gives.
 
@@ -223,14 +231,15 @@ def rbinom(n: ArrayLike, size: ArrayLike, prob: ArrayLike) -> NDArray[Any]:
     trials, chance = request.parameters
     draws = request.answer(
         binomials,
-        valid=_is_size(trials) & (trials == np.floor(trials)) & (chance >= 0) & (chance <= 1),
+        valid=_is_size(trials) & (trials % 1 == 0) & (chance >= 0) & (chance <= 1),
         rule="size must be a count, and prob lie between 0 and 1",
         certain=(trials == 0) | (chance == 0) | (chance == 1),
-        outcome=np.where(chance == 1, trials, 0),
+        outcome=trials * chance,
     )
     return as_counts(draws)
 
 
+@quiet_arithmetic
 def rpois(n: ArrayLike, lambda_: ArrayLike) -> NDArray[Any]:
     """Poisson counts with mean `lambda_`, as R's `rpois` gives.
 
@@ -252,4 +261,17 @@ def rpois(n: ArrayLike, lambda_: ArrayLike) -> NDArray[Any]:
 
 
 def _is_size(parameter: Vector) -> Mask:
-    return (parameter >= 0) & (parameter < np.inf)
+    return (parameter >= 0) & (parameter < inf)
+
+
+def _is_number(parameter: Vector) -> Mask:
+    return parameter <= inf
+
+
+def _stretched(draws: Vector, location: Vector | float, scale: Vector | float) -> Vector:
+    """`location + scale * draws`, in place."""
+    if not isinstance(scale, float) or scale != 1:
+        draws *= scale
+    if not isinstance(location, float) or location:
+        draws += location
+    return draws

@@ -9,7 +9,7 @@ import numpy as np
 from rstyle.arrays import EPSILON, Mask, Vector
 from rstyle.random.laws.law import Law
 from rstyle.random.laws.tail import Tail
-from rstyle.random.recycling import amended, part
+from rstyle.random.recycling import amended, anywhere, part
 
 _FAR_OUT = 1e-50
 _LARGEST = np.finfo(float).max
@@ -33,6 +33,8 @@ def searched_far_out(
 ) -> Vector:
     """A continuous law's quantiles, with those that cannot be trusted found again."""
     is_doubtful = (np.minimum(tail.lower(p), tail.upper(p)) < _FAR_OUT) | np.isnan(values) | also
+    if not anywhere(is_doubtful):
+        return values
     return amended(values, is_doubtful & _has_answer(law, p, tail), partial(_bisect, tail), law, p)
 
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from rstyle.arguments import flag
-from rstyle.arrays import Mask, Vector
+from rstyle.arrays import Mask, Vector, extremes
 from rstyle.errors import quiet_arithmetic, warn
 from rstyle.random.laws.tail import Tail
 from rstyle.random.recycling import (
@@ -94,11 +94,19 @@ class Law(ABC):
         values = amended(function(law, x), ~law.is_valid(), math.nan)
         is_missing = np.isnan(x)
         for parameter in parameters:
-            is_missing = is_missing | np.isnan(parameter)
-        if anywhere(np.isnan(values) & ~is_missing):
+            if parameter.ndim or math.isnan(parameter):
+                is_missing = is_missing | np.isnan(parameter)
+        if anywhere(np.isnan(values) > is_missing):
             warn(f"Some results are NaN: {rule}.")
         model = [*arguments.values()][sizes.index(count)]
         return shaped_like(model, amended(values, is_missing, math.nan))
+
+
+def _is_ordinary(x: Vector, start: Vector | float, end: Vector | float, is_point: Mask) -> bool:
+    """Whether the formulas hold as they are, with every x inside bounds that are single numbers."""
+    low, high = extremes(x) if x.ndim else (float(x), float(x))
+    are_single = not (getattr(start, "ndim", 0) or getattr(end, "ndim", 0))
+    return bool(are_single and start < low and high < end and not anywhere(is_point))
 
 
 def _density(law: Law, x: Vector, is_log: bool) -> Vector:
@@ -106,15 +114,20 @@ def _density(law: Law, x: Vector, is_log: bool) -> Vector:
     peak = 1.0 if law.is_discrete else math.inf
     nothing, everything = (-math.inf, math.log(peak)) if is_log else (0.0, peak)
     values = law.log_density(x) if is_log else law.density(x)
-    values = amended(values, (x < least) | (x > greatest) | np.isinf(x), nothing)
     is_point, place = law.point_mass()
+    if _is_ordinary(x, least, greatest, is_point):
+        return values
+    values = amended(values, (x < least) | (x > greatest) | np.isinf(x), nothing)
     return amended(amended(values, is_point, nothing), is_point & (x == place), everything)
 
 
 def _probability(law: Law, x: Vector, tail: Tail) -> Vector:
     least, greatest = law.support()
     is_point, place = law.point_mass()
-    values = amended(law.probability(x, tail), is_point & (x >= place), tail.at_end)
+    values = law.probability(x, tail)
+    if _is_ordinary(x, least, greatest, is_point):
+        return values
+    values = amended(values, is_point & (x >= place), tail.at_end)
     is_before = x < least if law.is_discrete else x <= least
     values = amended(values, is_before | is_point & (x < place), tail.at_start)
     return amended(values, x >= greatest, tail.at_end)
@@ -122,6 +135,10 @@ def _probability(law: Law, x: Vector, tail: Tail) -> Vector:
 
 def _quantile(law: Law, p: Vector, tail: Tail) -> Vector:
     least, greatest = law.support()
-    values = amended(law.quantile(p, tail), *law.point_mass())
+    is_point, place = law.point_mass()
+    values = law.quantile(p, tail)
+    if _is_ordinary(p, tail.nothing, tail.everything, is_point):
+        return values
+    values = amended(values, is_point, place)
     values = amended(amended(values, p == tail.at_start, least), p == tail.at_end, greatest)
     return amended(values, ~tail.admits(p), math.nan)

@@ -28,7 +28,14 @@ setup <- expression(
   curve <- nls(rate ~ top * b / (half + b), d, list(top = 4, half = 1)),
   groups <- aov(y ~ g, d),
   x <- model.matrix(y ~ a + b + z + g, d)[, -1],
-  path <- glmnet(x, d$y)
+  path <- glmnet(x, d$y),
+  classes <- multinom(g ~ a + y, d, trace = FALSE),
+  grades <- polr(grade ~ a + b, d),
+  counts <- glm.nb(count ~ a + g, d),
+  network <- nnet(y ~ a + b, d, size = 2, linout = TRUE, maxit = 30, trace = FALSE),
+  # shapiro.test takes 5,000 values at most, and R's cvl takes memory quadratic in the rows.
+  few <- data.frame(a = rnorm(min(c(n, 2000))), b = runif(min(c(n, 2000)))),
+  few$y <- few$a + rnorm(min(c(n, 2000)))
 )
 
 timed <- expression(
@@ -48,16 +55,24 @@ timed <- expression(
   nnet(y ~ a + b, d, size = 2, linout = TRUE, maxit = 30, trace = FALSE), multinom(g ~ a + y, d, trace = FALSE), polr(grade ~ a + b, d),
   glmnet(x, d$y), cv.glmnet(x, d$hit, family = "binomial"), predict(path, x, s = 0.1), lm.ridge(y ~ a + b + z, d, lambda = 1),
   penalized(y ~ a + b + z, data = d, lambda1 = 5, trace = FALSE),
+  shown(summary(curve)), predict(curve, d), summary(aov(y ~ g + a, d)), summary(lm(cbind(y, z) ~ a + b, d)),
+  shown(summary(classes)), predict(classes, d), predict(grades, d), predict(network, d), shown(summary(counts)),
+  step(logistic, trace = 0), stepAIC(small, ~ a * b * z, trace = 0), Anova(logistic), add1(logistic, ~ . + z, test = "Rao"),
+  predict(fit, type = "terms"), dfbeta(fit), rstudent(logistic), sandwich(logistic), alias(fit), confint.default(logistic),
+  cv.glmnet(x, d$y), coef(path), shown(path), shapiro.test(few$a), cor(x, method = "spearman"),
+  cvl(y ~ a + b, data = few, lambda1 = 5, fold = 5, trace = FALSE), optL2(y ~ a + b, data = few, fold = 5, trace = FALSE),
   runif(n), rnorm(n), rexp(n), rbinom(n, 1, 0.3), rbinom(n, 100, 0.4), rpois(n, 20), rgamma(n, 2), rt(n, 5), sample(n),
   pnorm(a), qt(b / 6, 7), dbinom(k, 9, 0.5),
+  median(a), na.omit(d), expand.grid(a = seq(1, n / 10), b = seq(1, 10)), data.frame(a = a, b = b, k = k), gl(10, n / 10),
   sd(a), cor(x), quantile(a), scale(x), table(d$g, d$hit), cut(a, 5), factor(k)
 )
 
 scope <- list2env(list(n = as.integer(arguments[1]), shown = function(x) capture.output(print(x))))
 prepared <- vapply(setup, function(statement) { python <- port(statement, scope); eval(statement, scope); python }, "")
+clock <- best_time(function() NULL, 0.1)
 timings <- lapply(Filter(function(statement) grepl(arguments[2], deparse1(statement)), timed), function(statement) {
   run <- eval(call("function", NULL, statement), scope)
   seconds <- tryCatch(suppressMessages(suppressWarnings(best_time(run, 0.1))), error = function(e) NA)
-  list(r = deparse1(statement), python = port(statement, scope), seconds = seconds)
+  list(r = deparse1(statement), python = port(statement, scope), seconds = seconds - clock)
 })
 cat(jsonlite::toJSON(list(setup = prepared, timings = timings), auto_unbox = TRUE, digits = NA, na = "null"))

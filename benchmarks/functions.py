@@ -32,7 +32,9 @@ def main():
     parser.add_argument("--rows", type=int, nargs="+", default=[100, 100_000])
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    by_size = [dict(timings(n_rows, options.k)) for n_rows in options.rows]
+    # The largest first, after which the generators' loops are compiled, as in any long simulation.
+    timed = {n_rows: dict(timings(n_rows, options.k)) for n_rows in sorted(options.rows)[::-1]}
+    by_size = [timed[n_rows] for n_rows in options.rows]
     rows = []
     for call in by_size[0]:
         pairs = [own[call] for own in by_size]
@@ -40,7 +42,11 @@ def main():
         rows.append([f"`{call[:60]}`", *(figure for pair in figures for figure in pair)])
     rows.sort(key=lambda row: min(ratio or np.inf for ratio in row[2::2]))
     headers = [text for n_rows in options.rows for text in (f"{n_rows:,} rows, ms", "R / rstyle")]
-    print(tabulate(rows, ["Call", *headers], "github", floatfmt=".2f"))
+    print(
+        tabulate(
+            rows, ["Call", *headers], "github", floatfmt=["", *[".3f", ".2f"] * len(options.rows)]
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Data in every form that users bring gives one fit, or a message that names the cause."""
 
+import contextlib
 import datetime
 import decimal
+import math
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +13,8 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import rstyle as rs
@@ -205,3 +209,25 @@ def test_many_whole_numbers_as_text_get_a_warning():
 def test_a_common_mistake_is_told_its_cure(mtcars, mistake, cure):
     with pytest.raises(rs.RStyleError, match=cure):
         mistake(mtcars)
+
+
+def test_changing_a_result_changes_neither_the_fit_nor_later_results():
+    fit = rs.lm("dist ~ speed", rs.data("cars"))
+    for result in (rs.coef, rs.fitted, rs.residuals):
+        changed, before = result(fit), result(fit).to_dict()
+        changed.iloc[0] = 0
+        changed.index.name = "mine"
+        assert result(fit).to_dict() == before
+        assert result(fit).index.name is None
+    with contextlib.suppress(ValueError):  # pandas 3 refuses.
+        rs.coef(fit).index.values[0] = "mine"
+    assert rs.coef(fit).index[0] == "(Intercept)"
+    rs.factor([1, 2]).categories.name = "mine"
+    assert rs.factor([1, 2]).categories.name is None
+
+
+@given(st.lists(st.integers(-6, 6) | st.sampled_from([0.5, -0.0, math.nan, math.inf, 2.0**53])))
+def test_levels_found_by_counting_are_the_sorted_distinct_numbers(numbers):
+    made, expected = rs.factor(np.array(numbers, float)), pd.Categorical(np.array(numbers, float))
+    assert made.codes.tolist() == expected.codes.tolist()
+    assert [float(level) for level in made.categories] == pytest.approx(list(expected.categories))

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Vector
+from rstyle.base.frame_access import columns_in, labels_in
 from rstyle.base.values import MISSING_CODE, Factor, Logical, NumberMatrix, Selection, Text, Value
 from rstyle.display.numbers import number_label
 from rstyle.errors import RStyleError, listing
 
 SECONDS_PER_DAY = 86_400
+_PANDAS_VECTORS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 _NUMBER_KINDS = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 _TIME_KINDS = {"date", "datetime", "datetime64"}
 
@@ -43,12 +45,12 @@ def to_value(given: Any, name: str) -> Value:
 def to_value_or_times(given: Any, name: str) -> Value | Times:
     if type(given) is np.ndarray and given.ndim == 1:
         return _from_array(given, name)
-    if isinstance(given, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+    if isinstance(given, _PANDAS_VECTORS):
         return _from_pandas(given, name)
-    if isinstance(given, Logical | Text | Factor | NumberMatrix | Times):
+    if isinstance(given, (Logical, Text, Factor, NumberMatrix, Times)):
         return given
     if isinstance(given, pd.DataFrame):
-        return numeric_matrix(((str(label), column) for label, column in given.items()), name)
+        return numeric_matrix(columns_in(given), name)
     if type(given).__module__.startswith("pyarrow"):
         return to_value_or_times(given.to_pandas(), name)
     if type(given).__module__.startswith("polars") and hasattr(given, "to_numpy"):
@@ -120,7 +122,7 @@ def _from_polars(given: Any, name: str) -> Value | Times:
 
 
 def _from_categorical(column: pd.Categorical) -> Factor:
-    levels = Text.of(map(label_of, column.categories.tolist()))
+    levels = Text.of(map(label_of, labels_in(column.categories)))
     codes = column.codes.astype(np.intp)
     if len(levels.levels) < len(levels):
         codes = np.append(levels.codes, MISSING_CODE)[codes]

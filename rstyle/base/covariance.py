@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import one_of
-from rstyle.arrays import Matrix, Vector
-from rstyle.base.indexes import numbered_rows
+from rstyle.arrays import Matrix, Vector, extremes
+from rstyle.base.indexes import index_of, numbered_rows
 from rstyle.base.vectors import to_matrix
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
 
@@ -86,8 +86,9 @@ def _associate(
         raise RStyleError("Give two vectors, x and y, or a matrix or frame x.")
     if len(first) != len(second):
         raise RStyleError(f"x has {len(first)} rows, but y has {len(second)}.")
-    left, right = (_moderated(own.values) if is_scaled else own.values for own in (first, second))
-    values = _by_use(left, None if y is None else right, use, method, is_scaled)
+    prepare = _moderated if is_scaled else np.asarray
+    right = None if y is None else prepare(second.values)
+    values = _by_use(prepare(first.values), right, use, method, is_scaled)
     if first_is_vector and second_is_vector:
         return float(values[0, 0])
     if first.names is None and second.names is None:
@@ -95,17 +96,17 @@ def _associate(
     if first_is_vector or second_is_vector:
         return pd.Series(values.ravel(), first.names or second.names)
     rows, columns = (
-        numbered_rows(own.values.shape[1]) if own.names is None else pd.Index(own.names)
+        numbered_rows(own.values.shape[1]) if own.names is None else index_of(own.names)
         for own in (first, second)
     )
-    return pd.DataFrame(values, rows, columns)
+    return pd.DataFrame(values, rows, columns, copy=False)
 
 
 def _moderated(x: Matrix) -> Matrix:
     """Columns whose squares would overflow or vanish, in another unit."""
-    some_rows = np.abs(x[:: 1 + len(x) // 100])
-    exponents = np.frexp(np.fmax.reduce(some_rows, axis=0, initial=0))[1]
-    return np.ldexp(x, -exponents) if np.abs(exponents).max(initial=0) > 300 else x
+    sizes = np.fmax.reduce(np.abs(x[:: 1 + len(x) // 100]), axis=0, initial=0.0)
+    least, greatest = extremes(sizes)
+    return x if least > 1e-90 and greatest < 1e90 else np.ldexp(x, -np.frexp(sizes)[1])
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,7 @@ def _finished(moments: _Moments, is_scaled: bool, has_unit_diagonal: bool) -> Ma
     correlations: Matrix = (moments.joint / spreads).clip(-1, 1)
     if has_unit_diagonal:
         np.fill_diagonal(correlations, 1)
-    if (np.isnan(correlations) & (spreads == 0)).any():
+    if not spreads.all() and (np.isnan(correlations) & (spreads == 0)).any():
         warn("A variable is constant, so its correlations are undefined.")
     return correlations
 
@@ -160,8 +161,12 @@ def _moments(x: Matrix, y: Matrix, method: str) -> _Moments:
     prepare = centred if method == "pearson" else lambda values: centred(_ranks(values))
     left = prepare(x)
     right = left if y is x else prepare(y)
-    of_x, of_y = (np.einsum("ij,ij->j", own, own) / (len(x) - 1) for own in (left, right))
-    return _Moments(left.T @ right / (len(x) - 1), of_x[:, None], of_y[None, :])
+    df = len(x) - 1.0
+    joint = left.T @ right / df
+    if y is x:
+        return _Moments(joint, joint.diagonal()[:, None], joint.diagonal())
+    of_x, of_y = (np.vecdot(own.T, own.T) / df for own in (left, right))
+    return _Moments(joint, of_x[:, None], of_y)
 
 
 def _ranks(x: Matrix) -> Matrix:

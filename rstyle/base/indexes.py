@@ -1,22 +1,15 @@
-"""Labels for results, and copies of frames, at less than pandas' usual cost."""
+"""The labels of results. An index of text takes as long to make as a small fit, so is reused."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Matrix, Vector
+from rstyle.arrays import Indices, Matrix, Vector
+from rstyle.base.frame_access import COPIES_ON_WRITE
 
-Labelled = TypeVar("Labelled", pd.DataFrame, "pd.Series[float]")
-
-# From pandas 3 on, a shallow copy is safe from later changes to the original.
-_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
-
-
-def safe_copy(original: Labelled) -> Labelled:
-    return original.copy(deep=not _COPIES_ON_WRITE)
+_MOST_SHARED = 1_000
 
 
 @lru_cache(maxsize=256)
@@ -25,8 +18,16 @@ def _shared_index(names: tuple[str, ...]) -> pd.Index:
 
 
 def index_of(names: Sequence[str]) -> pd.Index:
-    """Making an index of text takes as long as a small fit, so each result gets a view of one."""
-    return _shared_index(tuple(names)).view()
+    if len(names) > _MOST_SHARED:
+        return pd.Index(names)
+    shared = _shared_index(tuple(names))
+    # Before pandas 3, writing into `.values` would change the labels of every result.
+    return shared.view() if COPIES_ON_WRITE else shared.copy(deep=True)
+
+
+def categorical(codes: Indices, levels: Sequence[str], ordered: bool) -> pd.Categorical:
+    dtype = pd.CategoricalDtype(index_of(levels), ordered)
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
 def named_vector(values: Vector | Sequence[float], names: Sequence[str]) -> "pd.Series[float]":

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import whole_number
-from rstyle.arrays import Vector
+from rstyle.arrays import Indices, Vector, extremes
 from rstyle.base.collation import sort_text
 from rstyle.base.conversion import to_numbers
 from rstyle.base.values import MISSING_CODE, Coded, Factor, Logical, Text, Value
@@ -39,10 +39,23 @@ def logical_factor(value: Logical) -> Factor:
 
 
 def _number_factor(numbers: Vector) -> Factor:
-    codes, distinct = pd.factorize(numbers, sort=True)
+    codes, distinct = _coded_by_counting(numbers) or pd.factorize(numbers, sort=True)
     # Numbers that agree to 15 digits have one label, and so one level.
     labels = Text.of(map(number_label, distinct.tolist()))
     return Factor(np.append(labels.codes, MISSING_CODE).take(codes), labels.levels)
+
+
+def _coded_by_counting(numbers: Vector) -> tuple[Indices, Vector] | None:
+    """Whole numbers in a short range, as codes usually are, need no hash table."""
+    least, greatest = extremes(numbers)
+    if not (0 <= greatest - least <= len(numbers) and max(-least, greatest) < 2**52):
+        return None
+    whole = numbers.astype(np.intp)
+    if (whole != numbers).any():
+        return None
+    whole -= int(least)
+    is_present = np.bincount(whole) > 0
+    return (is_present.cumsum() - 1).take(whole), is_present.nonzero()[0] + least
 
 
 def as_text(value: Value) -> Text:

@@ -11,6 +11,7 @@ from rstyle.arguments import number, whole_number
 from rstyle.arrays import Vector
 from rstyle.base.conversion import Times, to_numbers, to_value, to_value_or_times
 from rstyle.base.covariance import centred
+from rstyle.base.indexes import named_vector
 from rstyle.base.quantiles import QUARTILES, sample_quantiles
 from rstyle.base.scaling import centres_and_scales
 from rstyle.base.values import NumberMatrix
@@ -98,7 +99,8 @@ def quantile(
     values = sample_quantiles(numbers, shares.clip(0, 1), whole_number("type", type, 1, 9))
     if np.ndim(probs) == 0:
         return float(values[0])
-    return pd.Series(values, [f"{100 * share:.7g}%" for share in shares]) if names else values
+    labels = [f"{100 * share:.7g}%" for share in shares.tolist()]
+    return named_vector(values, labels) if names else values
 
 
 @quiet_arithmetic

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from rstyle.arrays import Indices, Mask, Matrix, Vector
+from rstyle.base.indexes import categorical
 
 MISSING_CODE = -1
 Selection: TypeAlias = Indices | Mask | slice
@@ -128,7 +128,7 @@ def to_python(value: Value) -> Any:
     """A copy as an array or a `Categorical`, for users and their functions."""
     match value:
         case Factor():
-            return pd.Categorical.from_codes(value.codes, pd.Index(value.levels), value.ordered)
+            return categorical(value.codes, value.levels, value.ordered)
         case Text():
             return np.array(value.labels(), dtype=object)
         case Logical() if not is_missing(value).any():

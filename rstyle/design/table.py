@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.base.conversion import Times, to_value_or_times
-from rstyle.base.indexes import safe_copy
+from rstyle.base.frame_access import column_at, labels_in, safe_copy
 from rstyle.base.values import Value
 from rstyle.errors import RStyleError, rows_elsewhere
 
@@ -38,7 +38,7 @@ class Table:
                     f"The columns of {name} have several levels. Flatten their names."
                 )
             frame = safe_copy(data) if snapshot else data
-            return cls(frame, _keys_of(columns), len(index := frame.index), index)
+            return cls(frame, labels_in(columns), len(index := frame.index), index)
         if is_dask_frame(data):
             return cls(data.copy(), tuple(data.columns), n_rows=0)
         if isinstance(data, np.ndarray) and data.dtype.names:
@@ -87,21 +87,13 @@ class Table:
             raise RStyleError(f"More than one column is named {name!r}. Rename or drop the others.")
         position = self._positions[name]
         if isinstance(self.source, pd.DataFrame):
-            # Private, but the Series of `frame[name]` would take a third of a small fit's time.
-            column = self.source._get_column_array(position)  # type: ignore[operator]
+            column = column_at(self.source, position)
         elif self.is_partitioned:
             raise rows_elsewhere()
         else:
             column = self.source[self.keys[position]]
         value = to_value_or_times(column, name)
         return value[np.zeros(self.n_rows, dtype=np.intp)] if len(value) == 1 else value
-
-
-def _keys_of(columns: pd.Index) -> tuple[Any, ...]:
-    """Straight from Arrow where pandas keeps them there, which is several times as fast."""
-    labels: Any = columns.array
-    is_arrow = isinstance(labels, pd.arrays.ArrowExtensionArray)
-    return tuple(labels.__arrow_array__().to_pylist() if is_arrow else columns.tolist())
 
 
 def is_dask_frame(data: object) -> bool:

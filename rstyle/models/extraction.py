@@ -111,7 +111,9 @@ def _as_data_frame(frame: ModelFrame, terms: Terms) -> pd.DataFrame:
         value = frame.values[text]
         if isinstance(value, NumberMatrix):
             labels = [own or str(j + 1) for j, own in enumerate(value.column_labels())]
-            columns |= {f"{name}.{own}": value.values[:, j] for j, own in enumerate(labels)}
+            columns |= {f"{name}.{own}": value.values[:, j].copy() for j, own in enumerate(labels)}
         else:
             columns[name] = to_python(value)
-    return pd.DataFrame(columns, frame.labels.index())
+    table = pd.DataFrame(dict(enumerate(columns.values())), frame.labels.index(), copy=False)
+    table.columns = index_of(list(columns))
+    return table

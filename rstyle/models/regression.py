@@ -12,6 +12,7 @@ import pandas as pd
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Vector
+from rstyle.base.frame_access import safe_copy
 from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import Block, Heading, NamedValues, Text
 from rstyle.display.numbers import format_numbers
@@ -136,15 +137,26 @@ class Regression(WaldMethods, NestedMethods, Fit):
         """R's fields have only the rows in use, even under `na_exclude`."""
         return self.frame.labels.series(values, with_gaps=False)
 
+    # Kept, so that a loop over `fit.residuals[i]` takes linear time.
+
+    @cached_property
+    def _fitted_values(self) -> "pd.Series[float]":
+        return self._field(self.means)
+
+    @cached_property
+    @quiet_arithmetic
+    def _residuals(self) -> "pd.Series[float]":
+        return self._field(self.residual_values("working"))
+
     @property
     def fitted_values(self) -> "pd.Series[float]":
-        return self._field(self.means)
+        return safe_copy(self._fitted_values)
 
     fitted = fitted_values
 
     @property
     def residuals(self) -> "pd.Series[float]":
-        return self._field(self.residual_values("working"))
+        return safe_copy(self._residuals)
 
     resid = residuals
 
@@ -166,12 +178,15 @@ class Regression(WaldMethods, NestedMethods, Fit):
 
     @by_partition
     def get_fitted(self) -> "pd.Series[float]":
-        return self.frame.labels.series(self.means)
+        labels = self.frame.labels
+        return labels.series(self.means) if labels.keeps_gaps else self.fitted_values
 
     @by_partition
     @quiet_arithmetic
     def labelled_residuals(self, kind: str) -> Any:
         kind = one_of("type", kind, RESIDUAL_TYPES)
+        if kind == "working" and not self.frame.labels.keeps_gaps:
+            return self.residuals
         if kind != "partial":
             return self.frame.labels.series(self.residual_values(kind))
         contributions = term_contributions(self, self.frame, list(self.terms.labels)).values

@@ -48,7 +48,7 @@ def binomials(count: int, size: Vector, prob: Vector) -> Vector:
 
 
 def _by_quantile(uniforms: Vector, size: Vector, prob: Vector) -> Vector:
-    return Binomial(size, prob).quantile(uniforms, Tail(is_lower=False))
+    return Binomial(size, np.asarray(prob)).quantile(uniforms, Tail(is_lower=False))
 
 
 @compilable

@@ -64,7 +64,7 @@ def check_poly_values(x: Vector, degree: int) -> None:
     if not np.isfinite(x).all():
         raise RStyleError("poly allows no missing or infinite values. Drop those rows first.")
     # The first rows nearly always settle it.
-    if len(pd.unique(x[:1000])) <= degree and len(pd.unique(x)) <= degree:
+    if len(set(x[: 4 * degree].tolist())) <= degree and len(pd.unique(x)) <= degree:
         raise RStyleError(f"A degree of {degree} needs more than {degree} distinct values.")
 
 

@@ -122,10 +122,11 @@ def _by_row(fit: Influence, values: Vector, gap: float = np.nan) -> "pd.Series[f
 
 def _by_row_and_coefficient(fit: Influence, values: Matrix) -> pd.DataFrame:
     """A row that `na_exclude` left out changes nothing, and so has zeros."""
+    names, labels = [fit.design.names[j] for j in fit.solution.kept], fit.frame.labels
+    if not labels.keeps_gaps and (fit.row_weights is None or fit.row_weights.all()):
+        return pd.DataFrame(values, labels.index(), index_of(names), copy=False)
     sources = _by_row(fit, np.arange(len(values), dtype=float), gap=-1)
-    if not np.array_equal(sources, np.arange(len(values))):
-        values = np.vstack([values, np.zeros(fit.rank)])[np.asarray(sources, dtype=int)]
-    names = [fit.design.names[j] for j in fit.solution.kept]
+    values = np.vstack([values, np.zeros(fit.rank)])[np.asarray(sources, dtype=int)]
     return pd.DataFrame(values, sources.index, index_of(names), copy=False)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import number
+from rstyle.arrays import Matrix
 from rstyle.base.indexes import index_of
 from rstyle.display.blocks import Block, Table, Text
 from rstyle.display.numbers import format_number, format_numbers, signif
@@ -23,16 +24,29 @@ from rstyle.protocols import require
 class OutlierTest(TableAccess, Printable):
     """Has car's fields. A Bonferroni p-value above 1 is NaN."""
 
-    rstudent: "pd.Series[float]"
-    p: "pd.Series[float]"
-    bonf_p: "pd.Series[float]"
+    values: Matrix
+    labels: pd.Index
     signif: bool
     cutoff: float
 
     def to_frame(self) -> pd.DataFrame:
-        values = np.column_stack([self.rstudent, self.p, self.bonf_p])
         headers = index_of(["rstudent", "unadjusted p-value", "Bonferroni p"])
-        return pd.DataFrame(values, self.rstudent.index, headers)
+        return pd.DataFrame(self.values, self.labels.view(), headers, copy=True)
+
+    def _column(self, position: int) -> "pd.Series[float]":
+        return pd.Series(self.values[:, position], self.labels.view(), copy=True)
+
+    @property
+    def rstudent(self) -> "pd.Series[float]":
+        return self._column(0)
+
+    @property
+    def p(self) -> "pd.Series[float]":
+        return self._column(1)
+
+    @property
+    def bonf_p(self) -> "pd.Series[float]":
+        return self._column(2)
 
     def blocks(self) -> Iterator[Block]:
         if not self.signif:
@@ -41,7 +55,7 @@ class OutlierTest(TableAccess, Printable):
             yield Text("Largest |rstudent|:")
         cells = [format_numbers(self.rstudent)]
         cells += [format_numbers(signif(p, 5) for p in own) for own in (self.p, self.bonf_p)]
-        yield Table(list(self.to_frame().columns), cells, list(map(str, self.rstudent.index)))
+        yield Table(list(self.to_frame().columns), cells, list(map(str, self.labels)))
 
 
 @quiet_arithmetic
@@ -83,7 +97,5 @@ def outlierTest(
     most_extreme = np.where(is_tested, sizes, -1).argmax(axis=0, keepdims=True)
     shown = outliers[: int(min(n_max, count))] if len(outliers) else most_extreme
     p = two_sided_p(residuals[shown], df)
-    columns = residuals[shown], p, np.where(count * p <= 1, count * p, np.nan)
-    labels = fit.frame.labels.index().take(shown)
-    statistics, p_values, adjusted = (pd.Series(own, labels, copy=False) for own in columns)
-    return OutlierTest(statistics, p_values, adjusted, len(outliers) > 0, cutoff)
+    values = np.array([residuals[shown], p, np.where(count * p <= 1, count * p, np.nan)]).T
+    return OutlierTest(values, fit.frame.labels.index().take(shown), len(outliers) > 0, cutoff)

@@ -28,7 +28,8 @@ class DevianceProfiler:
         self.dispersion = fit.dispersion_estimate()[0]
 
     def __call__(self, position: int) -> Callable[[float], float]:
-        fit, free = self.fit, np.setdiff1d(self.fit.solution.kept, position)
+        fit, kept = self.fit, self.fit.solution.kept
+        free = kept[kept != position]
         latest = np.nan_to_num(fit.coefficient_values)
 
         def shortfall(value: float) -> float:

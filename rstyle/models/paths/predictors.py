@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from rstyle.base.conversion import to_numbers, to_value
+from rstyle.base.frame_access import labels_in
 from rstyle.base.values import NumberMatrix
 from rstyle.design.frame import ModelFrame
 from rstyle.design.labels import RowLabels
@@ -30,10 +31,11 @@ def read_matrix(given: Any, name: str) -> LabelledMatrix:
         columns.sum_duplicates()
         return LabelledMatrix(columns, None, RowLabels(given.shape[0], None))
     is_frame = isinstance(given, pd.DataFrame)
-    if is_frame and all(own.kind in "fiub" for own in set(given.dtypes.tolist())):
+    dtypes = set(given.dtypes.to_numpy()) if is_frame else set()
+    if is_frame and all(own.kind in "fiub" for own in dtypes):
         has_names = not isinstance(given.columns, pd.RangeIndex)
-        names = tuple(map(str, given.columns.tolist())) if has_names else None
-        is_plain = all(isinstance(own, np.dtype) for own in set(given.dtypes.tolist()))
+        names = tuple(map(str, labels_in(given.columns))) if has_names else None
+        is_plain = all(isinstance(own, np.dtype) for own in dtypes)
         values = given.to_numpy(float) if is_plain else given.to_numpy(float, na_value=np.nan)
     elif isinstance(matrix := _to_value(given, name), NumberMatrix):
         values, names = matrix.values, matrix.names

@@ -35,7 +35,8 @@ setup <- expression(
   network <- nnet(y ~ a + b, d, size = 2, linout = TRUE, maxit = 30, trace = FALSE),
   # shapiro.test takes 5,000 values at most, and R's cvl takes memory quadratic in the rows.
   few <- data.frame(a = rnorm(min(c(n, 2000))), b = runif(min(c(n, 2000)))),
-  few$y <- few$a + rnorm(min(c(n, 2000)))
+  few$y <- few$a + rnorm(min(c(n, 2000))),
+  folds <- rep(seq(1, 5), length.out = min(c(n, 2000)))
 )
 
 timed <- expression(
@@ -60,7 +61,7 @@ timed <- expression(
   step(logistic, trace = 0), stepAIC(small, ~ a * b * z, trace = 0), Anova(logistic), add1(logistic, ~ . + z, test = "Rao"),
   predict(fit, type = "terms"), dfbeta(fit), rstudent(logistic), sandwich(logistic), alias(fit), confint.default(logistic),
   cv.glmnet(x, d$y), coef(path), shown(path), shapiro.test(few$a), cor(x, method = "spearman"),
-  cvl(y ~ a + b, data = few, lambda1 = 5, fold = 5, trace = FALSE), optL2(y ~ a + b, data = few, fold = 5, trace = FALSE),
+  cvl(y ~ a + b, data = few, lambda1 = 5, fold = folds, trace = FALSE), optL2(y ~ a + b, data = few, fold = folds, trace = FALSE),
   runif(n), rnorm(n), rexp(n), rbinom(n, 1, 0.3), rbinom(n, 100, 0.4), rpois(n, 20), rgamma(n, 2), rt(n, 5), sample(n),
   pnorm(a), qt(b / 6, 7), dbinom(k, 9, 0.5),
   median(a), na.omit(d), expand.grid(a = seq(1, n / 10), b = seq(1, 10)), data.frame(a = a, b = b, k = k), gl(10, n / 10),

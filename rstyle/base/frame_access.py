@@ -1,13 +1,26 @@
-"""Reads and copies pandas' objects, at a fraction of the cost of its everyday methods."""
+"""Makes, reads and copies pandas' objects, at a fraction of the cost of its everyday methods.
+
+Those would take half of a small fit's time. The private calls here are why pandas has a cap.
+"""
 
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 Labelled = TypeVar("Labelled", pd.DataFrame, "pd.Series[float]")
 
 # From pandas 3 on, a shallow copy is safe from later changes to the original.
 COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
+_SeriesManager: Any = type(pd.Series([0.0])._mgr)
+
+
+def series_of(values: np.ndarray, index: pd.Index) -> "pd.Series[float]":
+    """Takes over an array of numbers and an index of its length, which nothing else may hold."""
+    manager = _SeriesManager.from_array(values, index)
+    series: pd.Series[float] = pd.Series._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
+    object.__setattr__(series, "_name", None)
+    return series
 
 
 def safe_copy(original: Labelled) -> Labelled:
@@ -23,7 +36,6 @@ def labels_in(index: pd.Index) -> tuple[Any, ...]:
 
 def column_at(frame: pd.DataFrame, position: int) -> Any:
     """The column's own array, which must only be read."""
-    # Private, but the Series of `frame[name]` would take a third of a small fit's time.
     return frame._get_column_array(position)  # type: ignore[operator]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstyle.base.cross_table import CrossTable
 from rstyle.base.factors import factor
-from rstyle.base.indexes import numbered_rows
+from rstyle.base.indexes import frame_of, numbered_rows
 from rstyle.base.names import by_r_names, syntactic_names
 from rstyle.base.sequences import MAX_LENGTH
 from rstyle.base.vectors import named_columns, to_array, to_matrix
@@ -58,8 +58,8 @@ def data_frame(
     if stringsAsFactors:
         arrays = [factor(own) if _is_text(own) else own for own in arrays]
     names = [name for name, _ in columns]
-    frame = pd.DataFrame(dict(enumerate(arrays)), index=_inherited_rows(parts, n_rows))
-    frame.columns = pd.Index(syntactic_names(names) if check_names else names)
+    names = syntactic_names(names) if check_names else names
+    frame = frame_of(arrays, names, _inherited_rows(parts, n_rows), copy=True)
     return frame if row_names is None else with_row_names(frame, row_names)
 
 
@@ -92,7 +92,7 @@ def expand_grid(*unnamed: Any, stringsAsFactors: bool = True, **named: Any) -> p
         cycle = np.repeat(np.arange(len(values)), run if n_rows else 0)
         columns[name] = values[np.tile(cycle, n_rows // max(len(cycle), 1))]
         run *= len(values)
-    return pd.DataFrame(columns, index=numbered_rows(n_rows), copy=False)
+    return frame_of(list(columns.values()), list(columns), numbered_rows(n_rows))
 
 
 def with_row_names(frame: pd.DataFrame, row_names: Any) -> pd.DataFrame:

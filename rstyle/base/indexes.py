@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Indices, Matrix, Vector
-from rstyle.base.frame_access import COPIES_ON_WRITE
+from rstyle.base.frame_access import COPIES_ON_WRITE, series_of
 
 _MOST_SHARED = 1_000
 
@@ -31,11 +32,19 @@ def categorical(codes: Indices, levels: Sequence[str], ordered: bool) -> pd.Cate
 
 
 def named_vector(values: Vector | Sequence[float], names: Sequence[str]) -> "pd.Series[float]":
-    return pd.Series(np.array(values, dtype=float), index_of(names), copy=False)
+    return series_of(np.array(values, dtype=float), index_of(names))
 
 
 def named_matrix(values: Matrix, rows: Sequence[str], columns: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(np.array(values), index_of(rows), index_of(columns), copy=False)
+
+
+def frame_of(
+    columns: Sequence[Any], names: Sequence[str], rows: pd.Index, copy: bool = False
+) -> pd.DataFrame:
+    frame = pd.DataFrame(dict(enumerate(columns)), rows, copy=copy)
+    frame.columns = index_of(names)
+    return frame
 
 
 def numbered_rows(count: int) -> pd.Index:
@@ -45,4 +54,4 @@ def numbered_rows(count: int) -> pd.Index:
 
 def numbered_vector(values: Vector) -> "pd.Series[float]":
     """An R vector without names. Its labels count from 1, so `x[which_min(x)]` is R's."""
-    return pd.Series(np.array(values, dtype=float), numbered_rows(len(values)), copy=False)
+    return series_of(np.array(values, dtype=float), numbered_rows(len(values)))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstyle.arrays import Mask
 from rstyle.base.conversion import to_value
+from rstyle.base.frame_access import columns_in
 from rstyle.base.positions import take_rows
 from rstyle.base.values import is_missing
 from rstyle.base.vectors import named_columns
@@ -21,7 +22,10 @@ Data = TypeVar("Data")
 def _incomplete(data: Any) -> Mask:
     if isinstance(data, Printable):
         raise RStyleError(f"Rows are dropped from a frame or a vector, not {type(data).__name__}.")
-    if isinstance(data, pd.DataFrame | pd.Series | np.ndarray):
+    if isinstance(data, pd.DataFrame):
+        gaps = (pd.isna(column) for _, column in columns_in(data))
+        return functools.reduce(np.logical_or, gaps, np.zeros(len(data), dtype=bool))
+    if isinstance(data, pd.Series | np.ndarray):
         missing = np.atleast_1d(np.asarray(pd.isna(data)))
         return np.asarray(missing.any(axis=tuple(range(1, missing.ndim))))
     columns = named_columns(data) or [("data", data)]

@@ -10,19 +10,19 @@ from rstyle.base.values import Coded, Logical, NumberMatrix, Value, is_missing
 from rstyle.design.subsetting import block_of
 from rstyle.solvers.parallel import in_threads
 
-_BLOCK_LENGTH = 2**16
+_FEW_CELLS, _BLOCK_LENGTH = 2**21, 2**16
 _LONGEST_UNTHREADED_PRODUCT = 10_000
 
 
 def unclean_variables(values: Mapping[str, Value], n_rows: int) -> dict[str, Value]:
     """Those that may have a missing or an infinite value."""
-    if n_rows <= _BLOCK_LENGTH:
+    if n_rows * len(values) <= _FEW_CELLS:
         return {text: value for text, value in values.items() if not _is_clean(value)}
 
     # By blocks of rows, since the columns may be those of one array that is stored by row.
-    def in_block(start: int) -> dict[str, Value]:
+    def in_block(start: int) -> list[str]:
         block = block_of(values, values, slice(start, start + _BLOCK_LENGTH))
-        return unclean_variables(block, _BLOCK_LENGTH)
+        return [text for text, value in block.items() if not _is_clean(value)]
 
     found = set[str]().union(*in_threads(in_block, range(0, n_rows, _BLOCK_LENGTH)))
     return {text: value for text, value in values.items() if text in found}

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arrays import Indices, Mask, Matrix, Vector
+from rstyle.base.frame_access import series_of
 from rstyle.base.indexes import index_of, numbered_rows
 
 
@@ -69,7 +70,7 @@ class RowLabels:
         With `weights`, the rows of zero weight are left out.
         """
         filled = self._padded(values, gap) if with_gaps else np.array(values)
-        series = pd.Series(filled, self.index(with_gaps), copy=False)
+        series = series_of(filled, self.index(with_gaps))
         if weights is None or weights.all():
             return series
         return series.iloc[np.flatnonzero(self._padded(weights, 1) if with_gaps else weights)]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,23 +11,6 @@ from rstyle.display.options import settings
 from rstyle.errors import quiet_arithmetic
 
 _DOUBLE_DIGITS = 15
-
-
-class _Shape(NamedTuple):
-    """What one number needs in order to show its significant digits."""
-
-    exponent: int
-    significant: int
-    before_point: int
-
-
-def _shape(value: float, digits: int) -> _Shape:
-    mantissa, _, power = f"{abs(value):.{digits - 1}e}".partition("e")
-    exponent = int(power)
-    significant = max(1, len(mantissa.replace(".", "").rstrip("0")))
-    # 99,994 is 1e+05 to three digits, yet keeps five figures in fixed notation.
-    figures = len(f"{abs(value):.{max(0, digits - exponent)}f}".partition(".")[0])
-    return _Shape(exponent, significant, figures + (value < 0))
 
 
 def format_numbers(
@@ -44,16 +26,26 @@ def format_numbers(
 
 
 def _shared_style(finite: list[float], digits: int, nsmall: int) -> str:
-    shapes = [_shape(value, digits) for value in finite]
-    decimals = max(0, *(shape.significant - shape.exponent - 1 for shape in shapes))
-    fixed_width = max(shape.before_point for shape in shapes) + decimals + (decimals > 0)
-    mantissa_decimals = max(shape.significant for shape in shapes) - 1
-    exponent_width = 5 if any(abs(shape.exponent) >= 100 for shape in shapes) else 4
+    scientific = f".{digits - 1}e"
+    parts = [format(abs(value), scientific).partition("e") for value in finite]
+    # Of each mantissa: the decimals up to the last that is not zero.
+    needs = [(max(0, len(own.rstrip("0")) - 2), int(power)) for own, _, power in parts]
+    decimals = max(0, *(own - exponent for own, exponent in needs))
+    before_point = max(_before_point(value, digits) for value in {min(finite), max(finite)})
+    fixed_width = before_point + decimals + (decimals > 0)
+    mantissa_decimals = max(needs)[0]
+    exponent_width = 5 if any(abs(exponent) >= 100 for _, exponent in needs) else 4
     mantissa_width = (min(finite) < 0) + 1 + (mantissa_decimals > 0) + mantissa_decimals
     if fixed_width <= mantissa_width + exponent_width + settings().scipen:
         added = max(0, nsmall - decimals)
         return f"{fixed_width + added + (added > 0 and not decimals)}.{decimals + added}f"
     return f"{mantissa_width + exponent_width}.{mantissa_decimals}e"
+
+
+def _before_point(value: float, digits: int) -> int:
+    """99,994 is 1e+05 to three digits, yet keeps five figures in fixed notation."""
+    exponent = int(f"{value:.{digits - 1}e}".partition("e")[2])
+    return len(f"{value:.{max(0, digits - exponent)}f}".partition(".")[0])
 
 
 def _write(value: float, style: str, missing: str) -> str:

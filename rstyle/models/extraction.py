@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.base.indexes import index_of
+from rstyle.base.indexes import frame_of, index_of
 from rstyle.base.names import either
 from rstyle.base.values import NumberMatrix, to_python
 from rstyle.design.assembly import frame_for
@@ -114,6 +114,4 @@ def _as_data_frame(frame: ModelFrame, terms: Terms) -> pd.DataFrame:
             columns |= {f"{name}.{own}": value.values[:, j].copy() for j, own in enumerate(labels)}
         else:
             columns[name] = to_python(value)
-    table = pd.DataFrame(dict(enumerate(columns.values())), frame.labels.index(), copy=False)
-    table.columns = index_of(list(columns))
-    return table
+    return frame_of(list(columns.values()), list(columns), frame.labels.index())

@@ -1,13 +1,13 @@
 """Predictions from a linear predictor, with their standard errors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Mask, Matrix, Vector
+from rstyle.arrays import Indices, Mask, Matrix, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import index_of
 from rstyle.base.positions import resolve_positions
@@ -21,7 +21,8 @@ from rstyle.display.numbers import format_number, format_numbers
 from rstyle.display.printable import Printable
 from rstyle.display.tables import matrix_table
 from rstyle.errors import RStyleError, listing, warn
-from rstyle.solvers.columns import squared_lengths
+from rstyle.solvers.columns import Columns, squared_lengths
+from rstyle.solvers.rows import Block as RowBlock
 from rstyle.solvers.solution import Solution
 
 INTERVAL_TYPES = ("none", "confidence", "prediction")
@@ -118,19 +119,28 @@ def estimable_rows(fit: Solved, frame: ModelFrame) -> Mask:
     return estimable
 
 
-def term_contributions(fit: LinearFit, frame: ModelFrame, labels: Sequence[str]) -> Linear:
+def term_contributions(
+    fit: LinearFit, frame: ModelFrame, labels: Sequence[str], with_variances: bool = False
+) -> Linear:
     """Each term's share of the linear predictor, centred where there is an intercept."""
-    rows = frame.rows(fit.design, shift=fit.solution.shift)
-    centres = _column_means(fit)
-    values, variances = np.empty((2, len(labels), len(frame)))
-    for position, label in enumerate(labels):
-        columns = np.array(fit.design.spans[label])
-        x: Matrix = (
-            rows.select(columns).collect(lambda block: block.x.to_array()) - centres[columns]
-        )
-        values[position] = x @ fit.shifted_coefficients[columns]
-        variances[position] = np.square(x @ fit.solution.whitener[columns]).sum(axis=1)
-    return Linear(values.T, variances.T)
+    rows, centres = frame.rows(fit.design, shift=fit.solution.shift), _column_means(fit)
+    spans = [np.array(fit.design.spans[label]) for label in labels]
+
+    def shares(x: Columns, own: Indices) -> Vector:
+        slopes = fit.shifted_coefficients[own]
+        return np.asarray(x.times(slopes) - centres[own].dot(slopes))
+
+    def variances(x: Columns, own: Indices) -> Vector:
+        return squared_lengths(x, fit.solution.whitener[own], centres[own])
+
+    def by_term(measure: Callable[[Columns, Indices], Vector]) -> Matrix:
+        def of_block(block: RowBlock) -> Matrix:
+            measures = [measure(block.x.select(own), own) for own in spans]
+            return np.reshape(measures, (len(spans), len(block.y))).T
+
+        return rows.collect(of_block)
+
+    return Linear(by_term(shares), by_term(variances) if with_variances else np.zeros(0))
 
 
 def _column_means(fit: LinearFit) -> Vector:
@@ -157,11 +167,12 @@ def predicted_terms(
         labels = [
             labels[j] for j in resolve_positions(terms, len(labels), index_of(labels), "terms")
         ]
-    values, variances = term_contributions(fit, frame, labels)
+    values, variances = term_contributions(fit, frame, labels, se_fit)
     table = frame.labels.table(values, labels)
     table.attrs["constant"] = float(_column_means(fit) @ fit.shifted_coefficients)
-    errors = frame.labels.table(scale * np.sqrt(variances), labels)
-    return Prediction(table, errors, scale, df) if se_fit else table
+    if not se_fit:
+        return table
+    return Prediction(table, frame.labels.table(scale * np.sqrt(variances), labels), scale, df)
 
 
 def interval_table(frame: ModelFrame, fit: Vector, lower: Vector, upper: Vector) -> pd.DataFrame:

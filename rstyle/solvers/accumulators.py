@@ -3,14 +3,13 @@
 import math
 import operator
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from rstyle.arrays import Matrix
-from rstyle.solvers.columns import Columns
 from rstyle.solvers.rows import Block, Rows
 
 # Past this, standard errors from a Gram matrix lose digits that refinement does not repair.
@@ -48,16 +47,17 @@ def _upper_ones(shape: tuple[int, int]) -> Matrix:
 
 
 def _qr_of_block(block: Block) -> Matrix:
-    return reduce(_merge_roots, (_qr_of_piece(block, *piece) for piece in block.x.pieces()))
-
-
-def _qr_of_piece(block: Block, rows: slice, piece: Columns) -> Matrix:
-    x = piece.to_array()
-    joined = np.empty((x.shape[1] + 1, len(x)))
-    joined[:-1], joined[-1] = x.T, block.y[rows]
-    if block.weights is not None:
-        joined *= np.sqrt(block.weights[rows])
-    return triangular_root(joined.T)
+    root = None
+    for rows, piece in block.x.pieces():
+        x = piece.to_array()
+        scale = 1.0 if block.weights is None else np.sqrt(block.weights[rows])
+        joined = np.empty((x.shape[1] + 1, len(x)))
+        np.multiply(x.T, scale, joined[:-1])
+        np.multiply(block.y[rows], scale, joined[-1])
+        own = triangular_root(joined.T)
+        root = own if root is None else _merge_roots(root, own)
+    assert root is not None
+    return root
 
 
 def _merge_roots(first: Matrix, second: Matrix) -> Matrix:

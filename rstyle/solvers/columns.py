@@ -132,7 +132,9 @@ class FactoredColumns:
 Columns: TypeAlias = DenseColumns | FactoredColumns
 
 
-def squared_lengths(x: Columns, transform: Matrix) -> Vector:
-    """The squared length of each row of `x @ transform`, which is never held whole."""
+def squared_lengths(x: Columns, transform: Matrix, centre: Vector | None = None) -> Vector:
+    """The squared length of each row of `(x - centre) @ transform`, which is never held whole."""
     images = (piece.times(transform) for _, piece in x.pieces())
+    if centre is not None:
+        images = (image - centre @ transform for image in images)
     return np.concatenate([np.einsum("ij,ij->i", image, image) for image in images])

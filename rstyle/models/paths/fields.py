@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Matrix
-from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_vector
+from rstyle.arrays import Indices, Matrix
+from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_rows, numbered_vector
 from rstyle.design.call import ModelCall
 from rstyle.display.blocks import Block, Code
 from rstyle.display.numbers import round_to, signif
@@ -46,7 +46,11 @@ class PathFields(Printable):
 
     @property
     def df(self) -> "pd.Series[int]":
-        return numbered_vector(self.path.slopes.any(axis=1).sum(axis=1)).astype(int)
+        return pd.Series(self._counts, numbered_rows(len(self._counts)))
+
+    @property
+    def _counts(self) -> Indices:
+        return np.asarray(self.path.slopes.any(axis=1).sum(axis=1))
 
     @property
     def dfmat(self) -> pd.DataFrame:
@@ -113,9 +117,9 @@ class PathFields(Printable):
         yield Code(f"\nCall:  {self.call!r}\n")
         digits = max(3, display_settings().digits - 3)
         columns = [
-            Column("Df", np.asarray(self.df, dtype=float)),
+            Column("Df", self._counts.astype(float)),
             Column("%Dev", round_to(100 * self.path.deviance_ratios, 2)),
-            Column("Lambda", np.array([signif(own, digits) for own in self.path.lambdas])),
+            Column("Lambda", np.array([signif(own, digits) for own in self.path.lambdas.tolist()])),
         ]
         numbers = [str(step + 1) for step in range(self.dim[1])]
         yield from statistics_table(

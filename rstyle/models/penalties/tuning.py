@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,18 @@ class CrossValidatedLikelihood(Printable):
         yield from self.fullfit.blocks()
 
 
+class _Trial(NamedTuple):
+    """One pair of multiples, scored. A search makes many, and a result of only the best."""
+
+    lambda1: float
+    lambda2: float
+    whole: "Point"
+    mu: Vector
+    sigma2: Vector
+    scores: Vector
+    cvl: float
+
+
 class _Validation:
     """Scores multiples of two vectors of penalties, always on the same folds."""
 
@@ -72,21 +84,24 @@ class _Validation:
             mu[rows], sigma2[rows] = fitted[rows], errors @ errors / (len(y) - len(rows))
         return mu, sigma2
 
-    def at(self, lambda1: float, lambda2: float, found: float | None) -> CrossValidatedLikelihood:
-        model, whole = self._model, self._optimum.fit(lambda1, lambda2)
+    def at(self, lambda1: float, lambda2: float) -> _Trial:
+        whole = self._optimum.fit(lambda1, lambda2)
         mu, sigma2 = self._predictions(lambda1, lambda2, whole)
-        scores = model.log_densities(mu, sigma2)
-        l1, l2 = (
-            np.where(own > 0, own * k, 0) for own, k in ((self._l1, lambda1), (self._l2, lambda2))
-        )
-        table = model.rows.table(np.column_stack([mu, sigma2]), ["mu", "sigma2"])
+        scores = self._model.log_densities(mu, sigma2)
+        return _Trial(lambda1, lambda2, whole, mu, sigma2, scores, float(scores.sum()))
+
+    def result(self, trial: _Trial, found: float | None) -> CrossValidatedLikelihood:
+        model = self._model
+        l1 = np.where(self._l1 > 0, self._l1 * trial.lambda1, 0)
+        l2 = np.where(self._l2 > 0, self._l2 * trial.lambda2, 0)
+        table = model.rows.table(np.column_stack([trial.mu, trial.sigma2]), ["mu", "sigma2"])
         return CrossValidatedLikelihood(
             found,
-            float(scores.sum()),
-            model.rows.series(scores),
-            table if model.kind == "linear" else model.rows.series(mu),
+            trial.cvl,
+            model.rows.series(trial.scores),
+            table if model.kind == "linear" else model.rows.series(trial.mu),
             pd.Series(self._numbers, table.index),
-            PenalizedFit.of(model, self._optimum, whole, l1, l2),
+            PenalizedFit.of(model, self._optimum, trial.whole, l1, l2),
         )
 
 
@@ -104,22 +119,18 @@ def _fold_numbers(fold: Any, n_rows: int) -> Indices:
     return numbers.astype(np.intp)
 
 
-def _traced(
-    evaluate: Callable[[float], CrossValidatedLikelihood], trace: bool
-) -> Callable[[float], CrossValidatedLikelihood]:
+def _traced(evaluate: Callable[[float], _Trial], trace: bool) -> Callable[[float], _Trial]:
     @cache
-    def once(lambda_: float) -> CrossValidatedLikelihood:
-        result = evaluate(float(lambda_))
+    def once(lambda_: float) -> _Trial:
+        trial = evaluate(float(lambda_))
         if trace:
-            print(f"lambda= {format_number(lambda_)} \tcvl= {format_number(result.cvl)}")
-        return result
+            print(f"lambda= {format_number(lambda_)} \tcvl= {format_number(trial.cvl)}")
+        return trial
 
     return once
 
 
-def _best_between(
-    at: Callable[[float], CrossValidatedLikelihood], least: float, most: float, tol: float
-) -> CrossValidatedLikelihood:
+def _best_between(at: Callable[[float], _Trial], least: float, most: float, tol: float) -> _Trial:
     """By Brent's method, which may find a local maximum, as it does in R."""
     from scipy.optimize import minimize_scalar
 
@@ -133,6 +144,18 @@ def _best_between(
         options={"xatol": precision},
     )
     return at(float(found.x))
+
+
+def _best_above(at: Callable[[float], _Trial], least: float, tol: float) -> _Trial:
+    """Moves by factors of 10 until a maximum is passed or the likelihood levels off."""
+    middle = max(1.0, least)
+    is_rising = at(middle).cvl < at(10 * middle).cvl
+    factor = 10 if is_rising else 0.1
+    while (gain := at(max(middle * factor, least)).cvl - at(middle).cvl) > 0:
+        middle = max(middle * factor, least)
+        if gain < _LEVEL * abs(at(middle).cvl):
+            return at(math.inf if is_rising else least)
+    return _best_between(at, max(middle / 10, least), middle * 10, tol)
 
 
 @quiet_arithmetic
@@ -171,7 +194,8 @@ def cvl(
     """
     problem = read_problem(locals())
     l1, l2 = problem.model.rates("lambda1", lambda1), problem.model.rates("lambda2", lambda2)
-    return _Validation(problem, l1, l2, fold).at(1, 1, None)
+    validation = _Validation(problem, l1, l2, fold)
+    return validation.result(validation.at(1, 1), None)
 
 
 @quiet_arithmetic
@@ -220,8 +244,9 @@ def optL1(
     l1, l2 = problem.model.rates("base1", base1), problem.model.rates("lambda2", lambda2)
     validation = _Validation(problem, l1, l2, fold)
     most = validation.largest_lambda1() if maxlambda1 is None else maxlambda1
-    at = _traced(lambda own: validation.at(own, 1, own), trace)
-    return _best_between(at, number("minlambda1", minlambda1, 0), _finite("maxlambda1", most), tol)
+    at = _traced(lambda own: validation.at(own, 1), trace)
+    best = _best_between(at, number("minlambda1", minlambda1, 0), _finite("maxlambda1", most), tol)
+    return validation.result(best, best.lambda1)
 
 
 @quiet_arithmetic
@@ -259,17 +284,12 @@ def optL2(
     problem = read_problem(locals())
     l1, l2 = problem.model.rates("lambda1", lambda1), problem.model.rates("base2", base2)
     validation, least = _Validation(problem, l1, l2, fold), number("minlambda2", minlambda2, 0)
-    at = _traced(lambda own: validation.at(1, own, own), trace)
-    if maxlambda2 is not None:
-        return _best_between(at, least, _finite("maxlambda2", maxlambda2), tol)
-    middle = max(1.0, least)
-    is_rising = at(middle).cvl < at(10 * middle).cvl
-    factor = 10 if is_rising else 0.1
-    while (gain := at(max(middle * factor, least)).cvl - at(middle).cvl) > 0:
-        middle = max(middle * factor, least)
-        if gain < _LEVEL * abs(at(middle).cvl):
-            return at(math.inf if is_rising else least)
-    return _best_between(at, max(middle / 10, least), middle * 10, tol)
+    at = _traced(lambda own: validation.at(1, own), trace)
+    if maxlambda2 is None:
+        best = _best_above(at, least, tol)
+    else:
+        best = _best_between(at, least, _finite("maxlambda2", maxlambda2), tol)
+    return validation.result(best, best.lambda2)
 
 
 def _finite(name: str, given: object) -> float:

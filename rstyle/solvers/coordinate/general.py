@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from rstyle.arrays import Indices, Vector
+from rstyle.arrays import Indices, Vector, extremes
 from rstyle.errors import RStyleError
 from rstyle.families.family import Family
 from rstyle.solvers.coordinate.columns import Columns
@@ -62,7 +62,7 @@ class FamilyLoss(Loss):
         self.eta = eta
         self._mu, self._slope = link.inverse_and_slope(eta)
         self._value = float(self._shares.dot(distribution.unit_deviance(self._y, self._mu))) / 2
-        is_valid = link.allows(eta) and distribution.allows(self._mu.min(), self._mu.max())
+        is_valid = link.allows(eta) and distribution.allows(*extremes(self._mu))
         if not is_valid or math.isnan(self._value):
             self._value = math.inf
 

@@ -1,12 +1,19 @@
 """Checks of the arguments that many functions share."""
 
+import functools
+import inspect
 import math
-from collections.abc import Collection
+import sys
+from collections.abc import Callable, Collection
 from numbers import Real
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from rstyle.errors import RStyleError, listing
+
+Options = ParamSpec("Options")
+Result = TypeVar("Result")
 
 _SCALARS = (int, float, np.generic)
 _REALS = (int, float, Real)  # Asking the abstract class is slow.
@@ -27,6 +34,28 @@ def flag(name: str, given: object) -> bool:
     if not isinstance(given, _SCALARS) or given not in (0, 1):
         raise RStyleError(f"{name} must be True or False, not {given!r}.")
     return bool(given)
+
+
+def checks_switches(function: Callable[Options, Result]) -> Callable[Options, Result]:
+    """Refuses text and vectors for the parameters annotated `bool`, where "FALSE" would be true.
+
+    None and whole numbers pass, since R scripts have `trace = 2`.
+    """
+    switches = [
+        (own.name, sys.maxsize if own.kind is own.KEYWORD_ONLY else position)
+        for position, own in enumerate(inspect.signature(function).parameters.values())
+        if own.annotation in (bool, bool | None)
+    ]
+
+    @functools.wraps(function)
+    def checked(*args: Any, **kwargs: Any) -> Result:
+        for name, position in switches:
+            given = args[position] if position < len(args) else kwargs.get(name)
+            if given is not None and not isinstance(given, int):
+                flag(name, given)
+        return function(*args, **kwargs)
+
+    return checked
 
 
 def number(name: str, given: object, least: float = -math.inf, most: float = math.inf) -> float:

@@ -1,5 +1,7 @@
 """What a function cannot work on, it refuses in its own words."""
 
+import inspect
+
 import pytest
 
 import rstyle as rs
@@ -56,3 +58,32 @@ def test_anova_compares_a_line_with_a_curve_as_with_the_same_linear_model():
 def test_wrong_arguments_are_named(call, message):
     with pytest.raises(rs.RStyleError, match=message):
         call()
+
+
+def switches():
+    """Each parameter of a public function that is annotated as one, with the others it needs."""
+    for name in rs.__all__:
+        if inspect.isfunction(function := getattr(rs, name)):
+            parameters = inspect.signature(function).parameters.values()
+            needed = [own for own in parameters if own.default is own.empty]
+            count = sum(own.kind is own.POSITIONAL_OR_KEYWORD for own in needed)
+            for own in parameters:
+                if own.annotation in (bool, bool | None):
+                    yield pytest.param(function, count, own.name, id=f"{name}-{own.name}")
+
+
+@pytest.mark.parametrize(("function", "count", "switch"), list(switches()))
+def test_a_switch_refuses_text_and_vectors(function, count, switch):
+    leading = {rs.weighted_residuals: [rs.lm("hp ~ wt", MTCARS)]}.get(function, [2] * count)
+    for wrong in ("FALSE", MTCARS["am"] > 0):
+        with pytest.raises(rs.RStyleError, match=f"{switch} must be True or False"):
+            function(*leading, **{switch: wrong})
+
+
+def test_a_switch_is_checked_by_position_and_on_methods_and_takes_numbers():
+    fit = rs.lm("hp ~ wt", MTCARS)
+    for call in (rs.summary, rs.coef, rs.vcov, rs.tidy):
+        with pytest.raises(rs.RStyleError, match="must be True or False"):
+            call(fit, "FALSE")
+    assert repr(rs.summary(fit, 2)) == repr(rs.summary(fit, MTCARS["am"].any()))
+    assert "Correlation" in repr(rs.summary(fit, 2))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import numbered_rows
 from rstyle.base.names import either
@@ -97,6 +97,7 @@ def rep(
     return repeated if isinstance(repeated, pd.Categorical) else np.asarray(repeated)
 
 
+@checks_switches
 def matrix(
     data: Any = np.nan,
     nrow: int | None = None,

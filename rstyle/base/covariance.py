@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Matrix, Vector, extremes
 from rstyle.base.indexes import index_of, numbered_rows
 from rstyle.base.vectors import to_matrix
@@ -18,6 +18,7 @@ _METHODS = ("pearson", "kendall", "spearman")
 _LEAST_SHARE_LEFT = 1e-3
 
 
+@checks_switches
 def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
     """The variance, with the divisor n - 1, like R's `var`. Of several columns, it is `cov`.
 

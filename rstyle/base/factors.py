@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import whole_number
+from rstyle.arguments import checks_switches, flag, whole_number
 from rstyle.base import levels as rules
 from rstyle.base.conversion import label_of, to_numbers
 from rstyle.base.sequences import repeated_positions
@@ -48,7 +48,7 @@ def factor(
     ['no', 'yes', 'yes']
     """
     values = rules.as_factor(to_categories(x, "x"))
-    is_ordered = None if ordered is None else bool(ordered)
+    is_ordered = None if ordered is None else flag("ordered", ordered)
     made = rules.make_factor(values, to_labels(levels, "levels"), ordered=is_ordered)
     if levels is not None and values.used_levels() and not made.used_levels():
         warn(f"No value of x is among the levels. Its values are {listing(values.used_levels())}.")
@@ -70,10 +70,11 @@ def gl(
     count = whole_number("n", n, 0, MAX_NUMBERED_LEVELS)
     size = None if length is None else whole_number("length", length)
     codes = repeated_positions(count, None, size, whole_number("k", k))
-    numbered = Factor(codes, tuple(map(str, range(1, count + 1))), bool(ordered))
+    numbered = Factor(codes, tuple(map(str, range(1, count + 1))), flag("ordered", ordered))
     return _for_user(_relabelled(numbered, labels), None)
 
 
+@checks_switches
 def cut(
     x: Any,
     breaks: Any,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.arguments import checks_switches
 from rstyle.base.cross_table import CrossTable
 from rstyle.base.factors import factor
 from rstyle.base.indexes import frame_of, numbered_rows
@@ -17,6 +18,7 @@ from rstyle.caller import name_of
 from rstyle.errors import RStyleError, did_you_mean, listing
 
 
+@checks_switches
 def data_frame(
     *unnamed: Any,
     row_names: Any = None,
@@ -63,6 +65,7 @@ def data_frame(
     return frame if row_names is None else with_row_names(frame, row_names)
 
 
+@checks_switches
 def expand_grid(*unnamed: Any, stringsAsFactors: bool = True, **named: Any) -> pd.DataFrame:
     """A row for every combination of values, the first varying fastest, like R's `expand.grid`.
 

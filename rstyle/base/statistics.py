@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, flag, number, whole_number
 from rstyle.arrays import Vector
 from rstyle.base.conversion import Times, to_numbers, to_value, to_value_or_times
 from rstyle.base.covariance import centred
@@ -69,6 +69,7 @@ def sd(x: Any, na_rm: bool = False) -> float:
 
 
 @quiet_arithmetic
+@checks_switches
 def quantile(
     x: Any, probs: Any = QUARTILES, na_rm: bool = False, names: bool = True, type: int = 7
 ) -> Any:
@@ -180,4 +181,4 @@ def _all_numbers(x: Any, pandas_method: str, na_rm: bool) -> Vector:
     if isinstance(value, Times):
         raise RStyleError(f"x holds dates or times. Use pandas' x.{pandas_method}() for them.")
     numbers = value.values.ravel() if isinstance(value, NumberMatrix) else to_numbers(value, "x")
-    return numbers[~np.isnan(numbers)] if na_rm else numbers
+    return numbers[~np.isnan(numbers)] if flag("na_rm", na_rm) else numbers

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number, one_of, whole_number
+from rstyle.arguments import checks_switches, number, one_of, whole_number
 from rstyle.base.frames import with_row_names
 from rstyle.base.indexes import numbered_rows
 from rstyle.base.names import syntactic_names
@@ -28,6 +28,7 @@ from rstyle.errors import RStyleError, did_you_mean
 Classes: TypeAlias = str | Sequence[str | None] | Mapping[str, str] | None
 
 
+@checks_switches
 def read_csv(
     file: Source | None = None,
     header: bool = True,
@@ -60,6 +61,7 @@ class _Usually(str):
     """A separator that holds unless the file plainly has another."""
 
 
+@checks_switches
 def read_table(
     file: Source | None = None,
     header: bool | None = None,

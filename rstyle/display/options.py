@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import flag, one_of, whole_number
 from rstyle.errors import RStyleError
 
 CONTRAST_NAMES = ("contr.treatment", "contr.sum", "contr.helmert", "contr.poly", "contr.SAS")
@@ -81,7 +81,7 @@ class options:
         if scipen is not None:
             changes["scipen"] = whole_number("scipen", scipen, -9, 9_999)
         if show_signif_stars is not None:
-            changes["show_signif_stars"] = bool(show_signif_stars)
+            changes["show_signif_stars"] = flag("show_signif_stars", show_signif_stars)
         if contrasts is not None:
             changes["contrasts"] = _contrast_pair(contrasts)
         self._before: Settings = _current

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rstyle.arguments import number
+from rstyle.arguments import checks_switches, number
 from rstyle.arrays import Vector
 from rstyle.errors import RStyleError, warn
 from rstyle.families.family import like
@@ -13,6 +13,7 @@ from rstyle.families.family import like
 _USUAL_ADJUSTMENT = 0.025
 
 
+@checks_switches
 def logit(p: Any, percents: bool | None = None, adjust: float | None = None) -> Any:
     """The log odds of proportions, like `logit` in R's car package.
 

@@ -7,7 +7,7 @@ from typing import Self, overload
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number
+from rstyle.arguments import checks_switches, number
 from rstyle.arrays import Vector
 from rstyle.base.indexes import named_matrix
 from rstyle.caller import name_of
@@ -38,6 +38,7 @@ class LogLik(Printable, float):
 
 
 @quiet_arithmetic
+@checks_switches
 def logLik(fit: Likelihood, REML: bool = False) -> LogLik:
     """The maximized log-likelihood, like R's `logLik`. `REML` applies to an `lm`.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import confidence_level
+from rstyle.arguments import checks_switches, confidence_level
 from rstyle.arrays import Indices, Matrix
 from rstyle.base.indexes import index_of, named_matrix
 from rstyle.base.positions import resolve_positions
@@ -81,6 +81,7 @@ def correlation_blocks(estimates: Estimates) -> Iterator[Block]:
     yield Table(names[:-1], columns, names[1:], right_aligned=False)
 
 
+@checks_switches
 def vcov(fit: Wald, complete: bool = True) -> pd.DataFrame:
     """The covariance matrix of the estimates, like R's `vcov`.
 

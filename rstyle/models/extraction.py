@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.arguments import checks_switches
 from rstyle.base.indexes import frame_of, index_of
 from rstyle.base.names import either
 from rstyle.base.values import NumberMatrix, to_python
@@ -76,6 +77,7 @@ def model_matrix(
 
 
 @quiet_arithmetic
+@checks_switches
 def model_frame(
     x: Fit | Formula | str,
     /,

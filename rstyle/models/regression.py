@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, flag, one_of
 from rstyle.arrays import Vector
 from rstyle.base.frame_access import safe_copy
 from rstyle.base.indexes import named_vector
@@ -81,7 +81,7 @@ class Regression(WaldMethods, NestedMethods, Fit):
     coef = coefficients
 
     def get_coef(self, complete: bool = True) -> "pd.Series[float]":
-        return self.coefficients if complete else self.coefficients.dropna()
+        return self.coefficients if flag("complete", complete) else self.coefficients.dropna()
 
     def estimates(self, dispersion: tuple[float, float] | None = None) -> Estimates:
         scale, df = dispersion or self.dispersion_estimate()
@@ -195,6 +195,7 @@ class Regression(WaldMethods, NestedMethods, Fit):
 
     @by_partition
     @quiet_arithmetic
+    @checks_switches
     def get_weighted_residuals(self, drop0: bool = True) -> "pd.Series[float]":
         weights = self.row_weights if drop0 else None
         return self.frame.labels.series(self.residual_values("deviance"), weights=weights)

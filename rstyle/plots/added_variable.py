@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.arguments import whole_number
+from rstyle.arguments import checks_switches, whole_number
 from rstyle.arrays import Vector
 from rstyle.design.syntax.formula import Formula, as_formula
 from rstyle.design.syntax.terms import expand
@@ -23,6 +23,7 @@ _N_LABELLED = 2
 
 
 @quiet_arithmetic
+@checks_switches
 def avPlots(
     model: Influence,
     terms: str | Formula | Sequence[str] = "~ .",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.base.conversion import to_numbers
 from rstyle.base.vectors import to_array
 from rstyle.errors import RStyleError, quiet_arithmetic
@@ -17,6 +17,7 @@ _LONGEST_CAPTION = 75
 
 
 @quiet_arithmetic
+@checks_switches
 def plot_diagnostics(
     fit: Diagnosable,
     which: Any = (1, 2, 3, 5),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Indices, Vector
 from rstyle.base.indexes import index_of, numbered_rows
 from rstyle.base.positions import resolve_positions
@@ -54,6 +54,7 @@ class _Effect(NamedTuple):
 
 
 @quiet_arithmetic
+@checks_switches
 def termplot(
     model: Additive,
     *,

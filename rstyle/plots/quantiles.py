@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from rstyle.arguments import whole_number
+from rstyle.arguments import checks_switches, whole_number
 from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import numbered_rows
@@ -46,6 +46,7 @@ def quartile_line(y: Vector, distribution: Quantiles) -> tuple[float, float]:
 
 
 @quiet_arithmetic
+@checks_switches
 def qqnorm(
     y: Any, *, plot_it: bool = True, datax: bool = False, ax: "Axes | None" = None, **graphical: Any
 ) -> Any:
@@ -81,6 +82,7 @@ def qqnorm(
 
 
 @quiet_arithmetic
+@checks_switches
 def qqline(
     y: Any,
     datax: bool = False,

@@ -7,7 +7,7 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import checks_switches, one_of, whole_number
 from rstyle.display.latex import Latex
 from rstyle.display.markup import Alignment, Grid
 from rstyle.display.numbers import format_numbers, round_to
@@ -20,6 +20,7 @@ _FORMATS = ("pipe", "markdown", "simple", "html", "latex")
 _NUMBER_KINDS = {"floating", "integer", "mixed-integer-float", "decimal"}
 
 
+@checks_switches
 def kable(
     x: Any,
     format: str = "pipe",

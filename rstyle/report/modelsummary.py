@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rstyle.arguments import confidence_level, number, one_of, whole_number
+from rstyle.arguments import confidence_level, flag, number, one_of, whole_number
 from rstyle.display.markup import Grid
 from rstyle.display.numbers import format_number
 from rstyle.errors import RStyleError, did_you_mean
@@ -99,7 +99,7 @@ def modelsummary(
     covariances = list(map(covariance_named, one_for_each("vcov", vcov, len(fits), "fits")))
     ratios = one_for_each("exponentiate", exponentiate, len(fits), "fits")
     columns = [
-        coefficient_rows(fit, covariance, level, is_ratio)
+        coefficient_rows(fit, covariance, level, flag("exponentiate", is_ratio))
         for fit, covariance, is_ratio in zip(fits, covariances, ratios, strict=True)
     ]
     names = list(dict.fromkeys(name for column in columns for name in column))

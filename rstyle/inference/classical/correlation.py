@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.arguments import confidence_level, one_of
+from rstyle.arguments import checks_switches, confidence_level, one_of
 from rstyle.arrays import Vector
 from rstyle.base.covariance import cor
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
@@ -34,6 +34,7 @@ Outcome = tuple[str, float, float]
 
 
 @quiet_arithmetic
+@checks_switches
 def cor_test(
     x: Any,
     y: Any = None,

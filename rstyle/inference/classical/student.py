@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.arguments import confidence_level, number, one_of
+from rstyle.arguments import checks_switches, confidence_level, number, one_of
 from rstyle.arrays import EPSILON, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.levels import as_factor
@@ -23,6 +23,7 @@ from rstyle.inference.classical.samples import (
 
 
 @quiet_arithmetic
+@checks_switches
 def t_test(
     x: Any,
     y: Any = None,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number
+from rstyle.arguments import checks_switches, number
 from rstyle.arrays import Matrix
 from rstyle.base.indexes import index_of
 from rstyle.display.blocks import Block, Table, Text
@@ -59,6 +59,7 @@ class OutlierTest(TableAccess, Printable):
 
 
 @quiet_arithmetic
+@checks_switches
 def outlierTest(
     fit: Influence, cutoff: float = 0.05, n_max: float = 10, order: bool = True
 ) -> OutlierTest:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.caller import name_of
@@ -82,6 +82,7 @@ def _beside(fit: _LinearFit, formula: Any, data: Any, env: Mapping[str, Any] | N
 
 
 @quiet_arithmetic
+@checks_switches
 def bptest(
     formula: Any,
     varformula: str | Formula | None = None,
@@ -130,6 +131,7 @@ def bptest(
 
 
 @quiet_arithmetic
+@checks_switches
 def dwtest(
     formula: Any,
     order_by: Any = None,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Matrix, Vector
 from rstyle.display.blocks import Block, Code, Heading, Text
 from rstyle.display.tables import Column, Role
@@ -91,6 +91,7 @@ class HypothesisTable(AnovaTable):
 
 
 @quiet_arithmetic
+@checks_switches
 def linearHypothesis(
     fit: Any,
     hypothesis_matrix: Any,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import EPSILON, Matrix, Vector
 from rstyle.base.conversion import to_value
 from rstyle.base.indexes import named_matrix
@@ -77,6 +77,7 @@ def vcovHC(fit: Influence, type: str = "HC3") -> pd.DataFrame:
 
 
 @quiet_arithmetic
+@checks_switches
 def sandwich(fit: Influence | Scored, *, adjust: bool = False) -> pd.DataFrame:
     """The Eicker-Huber-White covariance, like `sandwich` in R's package of that name.
 

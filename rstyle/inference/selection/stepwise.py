@@ -203,9 +203,8 @@ def _searched(
         raise RStyleError('step does not show test="Rao". Use drop1 or add1 for it.')
     largest = fit.terms if upper is None else fit.terms.changed(upper.terms, upper)
     submodels, start = within_reach(fit, largest, env)
-    search = _Search(
-        start, submodels, kept, upper, k, scale, test, bool(options["trace"]), is_from_step
-    )
+    trace = number("trace", options["trace"]) > 0
+    search = _Search(start, submodels, kept, upper, k, scale, test, trace, is_from_step)
     stages = search.run(whole_number("steps", options["steps"]))
     warn_if_perfect(search.fit)
     if start is fit and (freed := rows_freed_by(fit.frame, fit.terms, search.fit.terms)):

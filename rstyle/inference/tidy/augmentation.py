@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.values import to_python
 from rstyle.design.labels import RowLabels
@@ -21,6 +21,7 @@ from rstyle.protocols import Measure
 
 
 @quiet_arithmetic
+@checks_switches
 def augment_fit(
     fit: Any,
     data: Any = None,

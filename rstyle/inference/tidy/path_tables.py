@@ -5,6 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from rstyle.arguments import flag
 from rstyle.inference.tidy.tidying import stacked
 from rstyle.inference.tidy.vocabulary import tidy_frame
 
@@ -47,7 +48,7 @@ def tidy_path(fit: PenalizedPath, return_zeros: bool = False) -> pd.DataFrame:
 
     def lengthened(table: "pd.DataFrame | pd.Series[float]") -> pd.DataFrame:
         values = table.to_numpy().reshape(len(table), -1)
-        terms, steps = np.nonzero((values != 0) | bool(return_zeros))
+        terms, steps = np.nonzero((values != 0) | flag("return_zeros", return_zeros))
         return tidy_frame(
             {
                 "term": table.index[terms].array,

@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, Protocol
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import confidence_level
+from rstyle.arguments import checks_switches, confidence_level
 from rstyle.arrays import Matrix
 from rstyle.errors import quiet_arithmetic
 from rstyle.inference.likelihood import AIC, BIC
@@ -100,6 +100,7 @@ def augment(
 
 
 @quiet_arithmetic
+@checks_switches
 def tidy_coefficients(
     fit: Estimated, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
 ) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Vector
 from rstyle.base.names import either
 from rstyle.design.matrix import INTERCEPT, Design
@@ -31,6 +31,7 @@ _TESTS = {
 
 
 @quiet_arithmetic
+@checks_switches
 def Anova(
     fit: Any,
     type: int | str = "II",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import confidence_level
+from rstyle.arguments import checks_switches, confidence_level
 from rstyle.arrays import Vector
 from rstyle.base.indexes import index_of, named_matrix
 from rstyle.base.levels import cross
@@ -79,6 +79,7 @@ class Comparisons(Printable):
 
 
 @quiet_arithmetic
+@checks_switches
 def TukeyHSD(
     fit: Any, which: Any = None, ordered: bool = False, conf_level: float = 0.95
 ) -> Comparisons:

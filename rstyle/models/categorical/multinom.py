@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.design.assembly import frame_for
 from rstyle.design.syntax.formula import Formula
 from rstyle.errors import listing, quiet_arithmetic, warn
@@ -12,6 +12,7 @@ from rstyle.models.iteration import as_stopping, beyond_defaults
 
 
 @quiet_arithmetic
+@checks_switches
 def multinom(
     formula: str | Formula,
     data: Any = None,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import checks_switches, one_of, whole_number
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.base.indexes import index_of, named_matrix, named_vector
 from rstyle.base.positions import resolve_positions
@@ -190,6 +190,7 @@ class MultinomialModel(CategoricalModel):
         )
         return wald_intervals(self.estimates(), None, level).iloc[self._in_every_class(columns)]
 
+    @checks_switches
     def tidy(
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
     ) -> pd.DataFrame:
@@ -229,6 +230,7 @@ class MultinomialModel(CategoricalModel):
         n_observations = len(self.frame) * (len(self.levels) - 1)
         return ratio_table([self, *others], "Multinomial Models", n_observations, test)
 
+    @checks_switches
     def summary(
         self, correlation: bool = False, digits: int | None = None, Wald_ratios: bool = False
     ) -> MultinomialSummary:

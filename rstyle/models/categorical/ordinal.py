@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import whole_number
+from rstyle.arguments import checks_switches, whole_number
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.base.indexes import named_vector
 from rstyle.base.values import Coded, Factor
@@ -212,6 +212,7 @@ class OrdinalModel(CategoricalModel):
         profiler = partial(self._own_likelihood().profile, self.optimum, covariance)
         return profile_intervals(slopes, profiler, parm, level)
 
+    @checks_switches
     def tidy(
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
     ) -> pd.DataFrame:
@@ -241,6 +242,7 @@ class OrdinalModel(CategoricalModel):
         """Likelihood-ratio tests between this fit and others. `test` is "Chisq" or "none"."""
         return ratio_table([self, *others], "ordinal regression models", self.nobs, test)
 
+    @checks_switches
     def summary(self, digits: int | None = None, correlation: bool = False) -> OrdinalSummary:
         """R's `summary.polr`, with the estimates' `correlation` if asked."""
         shown = fewer_digits(3) if digits is None else whole_number("digits", digits, 1, 22)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import checks_switches, one_of, whole_number
 from rstyle.arrays import EPSILON
 from rstyle.base.conversion import to_numbers
 from rstyle.design.assembly import frame_for
@@ -19,6 +19,7 @@ _CONTROL = {"maxit": 100, "abstol": -math.inf, "reltol": EPSILON**0.5, "trace": 
 
 
 @quiet_arithmetic
+@checks_switches
 def polr(
     formula: str | Formula,
     data: Any = None,

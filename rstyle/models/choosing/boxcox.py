@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from rstyle.arguments import checks_switches
 from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import numbered_rows
@@ -25,6 +26,7 @@ _CELLS_AT_ONCE = 2**22
 
 
 @quiet_arithmetic
+@checks_switches
 def boxcox(
     object: LinearModel | Formula | str,
     lambda_: Any = None,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import checks_switches, one_of, whole_number
 from rstyle.arrays import Indices, Matrix
 from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.indexes import index_of
@@ -33,6 +33,7 @@ _MOST_SEARCHED = {False: 50, True: 200}
 
 
 @quiet_arithmetic
+@checks_switches
 def regsubsets(
     x: Any,
     y: Any = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Vector
 from rstyle.base.indexes import numbered_vector
 from rstyle.base.levels import as_factor
@@ -70,6 +70,7 @@ class RocCurve(Printable):
         outscored = self.n_controls.cumsum() - self.n_controls / 2
         return Area(self.n_cases @ outscored / self.n_cases.sum() / self.n_controls.sum())
 
+    @checks_switches
     def plot(
         self,
         add: bool = False,
@@ -111,6 +112,7 @@ def _shares_passed(counts: Vector) -> Vector:
 
 
 @quiet_arithmetic
+@checks_switches
 def roc(
     response: Any,
     predictor: Any = None,

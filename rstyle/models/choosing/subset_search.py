@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Indices, Mask, Vector
 from rstyle.base.conversion import label_of
 from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_vector
@@ -54,6 +54,7 @@ class SubsetSearch(Printable):
     def nullrss(self) -> float:
         return self.solution.explained + self.solution.rss
 
+    @checks_switches
     def summary(
         self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False
     ) -> "SubsetSummary":

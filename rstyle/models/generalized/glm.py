@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.design.assembly import frame_for
@@ -24,6 +24,7 @@ Options = ParamSpec("Options")
 Result = TypeVar("Result")
 
 
+@checks_switches
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> Control:
     """When `glm` stops iterating, like R's `glm.control`.
 
@@ -68,6 +69,7 @@ def _data_may_come_second(function: Callable[Options, Result]) -> Callable[Optio
 
 @_data_may_come_second
 @quiet_arithmetic
+@checks_switches
 def glm(
     formula: str | Formula,
     family: Family | Callable[[], Family] | str | Any = None,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rstyle.arguments import number, one_of, whole_number
+from rstyle.arguments import checks_switches, number, one_of, whole_number
 from rstyle.design.assembly import frame_for
 from rstyle.design.syntax.formula import Formula
 from rstyle.errors import RStyleError, held_warnings, quiet_arithmetic
@@ -18,6 +18,7 @@ from rstyle.solvers.irls import Control
 
 
 @quiet_arithmetic
+@checks_switches
 def glm_nb(
     formula: str | Formula,
     data: Any = None,

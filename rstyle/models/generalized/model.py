@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import confidence_level, flag, number, one_of
+from rstyle.arguments import checks_switches, confidence_level, flag, number, one_of
 from rstyle.arrays import Vector
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Terms
@@ -233,6 +233,7 @@ class GeneralizedModel(Regression):
         )
 
     @quiet_arithmetic
+    @checks_switches
     def summary(
         self, dispersion: float | None = None, correlation: bool = False
     ) -> GeneralizedSummary:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Indices, Vector
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Terms
@@ -88,6 +88,7 @@ class NegativeBinomialModel(GeneralizedModel):
         return _ThetaFree(**{field.name: getattr(self, field.name) for field in fields(self)})
 
     @quiet_arithmetic
+    @checks_switches
     def summary(
         self, dispersion: float | None = None, correlation: bool = False
     ) -> "NegativeBinomialSummary":

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.arguments import checks_switches
 from rstyle.arrays import EPSILON, Vector
 from rstyle.design.assembly import frame_for
 from rstyle.design.matrix import INTERCEPT
@@ -44,6 +45,7 @@ class VarianceSummary(AnovaTable):
 class VarianceModel(LinearModel):
     """What `aov` returns. It is a linear model, and has all of its fields and methods."""
 
+    @checks_switches
     def get_coef(self, complete: bool = False) -> "pd.Series[float]":
         return super().get_coef(complete)
 
@@ -53,6 +55,7 @@ class VarianceModel(LinearModel):
         return np.asarray(first + first[0] * self.solution.shift)
 
     @quiet_arithmetic
+    @checks_switches
     def summary(self, intercept: bool = False) -> VarianceSummary:  # type: ignore[override]
         """The table of sequential sums of squares, with a row for the `intercept` if asked."""
         owned = self.effects_by_term()
@@ -73,6 +76,7 @@ class VarianceModel(LinearModel):
         width = len(INTERCEPT) * self.terms.has_intercept
         return VarianceSummary([Text(note)] if note else [], labels, body, label_width=width)
 
+    @checks_switches
     def tidy(self, intercept: bool = False) -> pd.DataFrame:  # type: ignore[override]
         """A row for each term. See `rstyle.tidy`."""
         return self.summary(intercept).tidy()

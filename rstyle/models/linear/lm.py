@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rstyle.arguments import number
+from rstyle.arguments import checks_switches, number
 from rstyle.base.values import NumberMatrix
 from rstyle.design.assembly import frame_for
 from rstyle.design.syntax.formula import Formula
@@ -16,6 +16,7 @@ TOLERANCE = 1e-7
 
 
 @quiet_arithmetic
+@checks_switches
 def lm(
     formula: str | Formula,
     data: Any = None,

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import confidence_level, flag, number, one_of
+from rstyle.arguments import checks_switches, confidence_level, flag, number, one_of
 from rstyle.arrays import Indices, Vector
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Term, Terms
@@ -125,6 +125,7 @@ class LinearModel(Regression):
         return LinearSubmodels(self, frame, terms)
 
     @quiet_arithmetic
+    @checks_switches
     def summary(self, correlation: bool = False) -> LinearSummary:
         """R's `summary.lm`. With `correlation`, it also shows the estimates' correlations."""
         return LinearSummary.of(self, correlation)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Matrix
 from rstyle.base.indexes import index_of, named_vector
 from rstyle.base.values import NumberMatrix
@@ -148,10 +148,12 @@ class MultivariateModel(Fit):
     def _by_response(self) -> dict[str, LinearModel]:
         return {next(iter(part.terms.both_sides)): part for part in self.parts}
 
+    @checks_switches
     def summary(self, correlation: bool = False) -> Summaries:
         parts = self._by_response().items()
         return Summaries({name: part.summary(correlation) for name, part in parts})
 
+    @checks_switches
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
         parts = self._by_response().items()
         return tidying.stacked(

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.arrays import Mask, Matrix, Vector
 from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.values import is_missing
@@ -51,6 +51,7 @@ class _Settings(NamedTuple):
 
 
 @quiet_arithmetic
+@checks_switches
 def nnet(
     x: Any = None,
     y: Any = None,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.arguments import number, one_of, whole_number
+from rstyle.arguments import checks_switches, number, one_of, whole_number
 from rstyle.arrays import EPSILON, Matrix, Vector
 from rstyle.base.levels import as_factor
 from rstyle.base.values import Logical
@@ -22,6 +22,7 @@ from rstyle.solvers.networks.wiring import Activation, Output, Wiring
 
 
 @quiet_arithmetic
+@checks_switches
 def perceptron(
     formula: str | Formula,
     data: Any = None,

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
-from rstyle.arguments import confidence_level, flag, one_of
+from rstyle.arguments import checks_switches, confidence_level, flag, one_of
 from rstyle.arrays import Matrix, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import named_vector
@@ -177,6 +177,7 @@ class NonlinearModel(TidyMethods, Fit):
 
     # R's methods.
 
+    @checks_switches
     def summary(self, correlation: bool = False) -> NonlinearSummary:
         """R's `summary.nls`, with the estimates' `correlation` if asked."""
         return NonlinearSummary(self, self.estimates(), correlation)

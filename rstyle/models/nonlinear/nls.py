@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.arguments import number, one_of, whole_number
+from rstyle.arguments import checks_switches, number, one_of, whole_number
 from rstyle.arrays import Matrix, Vector
 from rstyle.base.values import NumberMatrix
 from rstyle.caller import caller_variables
@@ -36,6 +36,7 @@ from rstyle.solvers.curves.trust_region import carried_on
 _LINEAR = ".lin"
 
 
+@checks_switches
 def nls_control(
     maxiter: int = 50,
     tol: float = 1e-5,
@@ -91,6 +92,7 @@ def _as_control(control: Control | Mapping[str, Any] | None) -> Control:
 
 
 @quiet_arithmetic
+@checks_switches
 def nls(
     formula: str | Formula,
     data: Any = None,

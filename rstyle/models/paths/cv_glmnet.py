@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number, one_of, whole_number
+from rstyle.arguments import checks_switches, number, one_of, whole_number
 from rstyle.arrays import Indices, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
@@ -24,6 +24,7 @@ _LEAST_FOLDS, _LEAST_GROUPED_ROWS, _LEAST_AUC_ROWS = 3, 3, 10
 
 
 @quiet_arithmetic
+@checks_switches
 def cv_glmnet(
     x: Any,
     y: Any = None,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from rstyle.arguments import one_of
+from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Matrix, Vector
 from rstyle.design.labels import RowLabels
 from rstyle.design.matrix import INTERCEPT
@@ -74,11 +74,13 @@ class GlmnetFit(PathFields):
         kept = request.x._replace(values=x.copy() if keeps_x else sparse.csc_array(x.shape))
         return cls(replace(request, x=kept), path, keeps_x)
 
+    @checks_switches
     def get_coef(self, s: Any = None, exact: bool = False, **data: Any) -> Any:
         """The coefficients at the lambdas `s`, or along the path. See `predict`."""
         return self.predict(None, s, "coefficients", exact, **data)
 
     @quiet_arithmetic
+    @checks_switches
     def predict(
         self,
         newx: Any = None,
@@ -204,6 +206,7 @@ class GlmnetFit(PathFields):
         names = np.array([*self.classnames, None]).take(table.fillna(-1).to_numpy(np.intp))
         return pd.DataFrame(names, table.index, table.columns)
 
+    @checks_switches
     def plot(
         self, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, ax: Any = None
     ) -> "Axes | list[Axes]":

@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+from rstyle.arguments import checks_switches
 from rstyle.errors import quiet_arithmetic
 from rstyle.models.paths.fit import GlmnetFit, solve
 from rstyle.models.paths.request import read_request
 
 
 @quiet_arithmetic
+@checks_switches
 def glmnet(
     x: Any,
     y: Any = None,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number, one_of, whole_number
+from rstyle.arguments import flag, number, one_of, whole_number
 from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.positions import resolve_positions
@@ -38,7 +38,7 @@ def settings_of(options: Mapping[str, Any], x: LabelledMatrix, has_intercept: bo
         None if options["lambda_"] is None else _descending(options["lambda_"]),
         whole_number("nlambda", options["nlambda"], 1, MOST_LAMBDAS),
         ratio,
-        bool(options["standardize"]),
+        flag("standardize", options["standardize"]),
         has_intercept,
         _penalty_factors(options, x),
         lower,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.arguments import flag
 from rstyle.arrays import Indices, Vector
 from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.values import NumberMatrix, Value, is_missing
@@ -92,7 +93,7 @@ def read_request(
 ) -> Request:
     """`options` has all of glmnet's arguments, and `shown` those that the call is to show."""
     family = net_family(options["family"])
-    has_intercept, frame = bool(options["intercept"]), None
+    has_intercept, frame = flag("intercept", options["intercept"]), None
     if isinstance(options["x"], str | Formula):
         frame = _frame(function, options)
         x, response, name = (

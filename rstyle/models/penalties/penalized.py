@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import checks_switches, one_of, whole_number
 from rstyle.arrays import Vector
 from rstyle.base.indexes import named_vector
 from rstyle.design.matrix import INTERCEPT
@@ -97,6 +97,7 @@ class PenalizedFit(Printable):
     def lin_pred(self) -> "pd.Series[float]":
         return self.specification.rows.series(self.eta)
 
+    @checks_switches
     def get_coef(self, which: str = "nonzero", standardize: bool = False) -> "pd.Series[float]":
         """The "nonzero", "all", "penalized" or "unpenalized" coefficients."""
         which = one_of("which", which, ("nonzero", "all", "penalized", "unpenalized"))
@@ -155,6 +156,7 @@ def _one_if_alike(rates: Vector) -> float | Vector:
 
 
 @quiet_arithmetic
+@checks_switches
 def penalized(
     response: Any,
     penalized: Any = None,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from rstyle.arguments import checks_switches
 from rstyle.arrays import EPSILON, Matrix, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import named_matrix, named_vector
@@ -57,6 +58,7 @@ class RidgeFit(Printable):
         intercepts = self.ym - values @ self.xm.to_numpy()
         return self._labelled(np.column_stack([intercepts, values]), ["", *names])
 
+    @checks_switches
     def plot(self, label: bool = False, ax: "Axes | None" = None) -> "Axes":
         """Draw the scaled coefficients against lambda, with their names if `label` is true."""
         names = list(self.scales.index) if label else None

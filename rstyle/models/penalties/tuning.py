@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstyle.arguments import number, whole_number
+from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.arrays import EPSILON, Indices, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.display.blocks import Block, Text
@@ -159,6 +159,7 @@ def _best_above(at: Callable[[float], _Trial], least: float, tol: float) -> _Tri
 
 
 @quiet_arithmetic
+@checks_switches
 def cvl(
     response: Any,
     penalized: Any = None,
@@ -199,6 +200,7 @@ def cvl(
 
 
 @quiet_arithmetic
+@checks_switches
 def optL1(
     response: Any,
     penalized: Any = None,
@@ -250,6 +252,7 @@ def optL1(
 
 
 @quiet_arithmetic
+@checks_switches
 def optL2(
     response: Any,
     penalized: Any = None,

@@ -84,7 +84,7 @@ def _products(sample: Sample, block: slice, shift: Vector) -> Matrix:
     others = np.array([y * roots, roots])
     inner, products = x.T @ x, np.empty((len(shift) + 1,) * 2)
     products[:-2, :-2] = inner if isinstance(inner, np.ndarray) else inner.toarray()
-    products[-2:, :-2] = others @ x
+    products[-2:, :-2] = [own @ x for own in others]  # Quicker than one product of matrices.
     products[:-2, -2:] = products[-2:, :-2].T
     products[-2:, -2:] = others @ others.T
     return products

@@ -13,17 +13,26 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 
 def compiled(kernel: Kernel) -> Kernel:
-    """Compile on the first call. Arithmetic is IEEE's, in the order written, and never raises."""
-    return _compile(kernel, fastmath=False)
+    """Compile on the first call. Arithmetic is IEEE's, in the order written, and never raises.
+
+    The kernel counts no references to arrays, which can cost several times its own work. So it
+    may neither make an array nor be handed a new one by a kernel that it calls.
+    """
+    return _compile(kernel, fastmath=False, _nrt=False)
 
 
 def vectorized(kernel: Kernel) -> Kernel:
     """Like `compiled`, but sums may be reordered and products fused, so that loops use SIMD."""
-    return _compile(kernel, fastmath={"reassoc", "contract"})
+    return _compile(kernel, fastmath={"reassoc", "contract"}, _nrt=False)
 
 
-def _compile(kernel: Kernel, fastmath: bool | set[str]) -> Kernel:
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
+def allocating(kernel: Kernel) -> Kernel:
+    """Like `compiled`, for a kernel that has arrays of its own."""
+    return _compile(kernel, fastmath=False, _nrt=True)
+
+
+def _compile(kernel: Kernel, **options: Any) -> Kernel:
+    options |= {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Kernel, numba.njit(cache=True, **options)(kernel))
     except RuntimeError:

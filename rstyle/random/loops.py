@@ -38,7 +38,7 @@ def fastest(loop: Function, steps: int) -> Function:
 def _with_helpers_compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
     from numba.extending import register_jitable
 
-    from rstyle.compiled import compiled
+    from rstyle.compiled import allocating
 
     while _undeclared:
         # These allocate nothing, and counting references would cost more than their work.
@@ -46,7 +46,7 @@ def _with_helpers_compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
     # numba files its cache by this name, and would not notice a change in a function called.
     last_change = max(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py"))
     loop.__qualname__ += f"_{last_change}"
-    return compiled(loop)
+    return allocating(loop)
 
 
 class Source(NamedTuple):

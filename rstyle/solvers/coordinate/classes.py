@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from rstyle.arrays import Indices, Matrix, Vector
-from rstyle.compiled import compiled
+from rstyle.compiled import allocating, compiled
 from rstyle.solvers.coordinate.logits import LEAST_PROBABILITY
 
 LARGEST_EXPONENT = 250.0
@@ -31,7 +31,7 @@ def class_terms(
         scores[i], weights[i] = shares[i] * (y[k, i] - p), shares[i] * p * (1 - p)
 
 
-@compiled
+@allocating
 def shift_classes(
     beta: Matrix, columns: Indices, l1: Vector, l2: Vector, lower: Vector, upper: Vector
 ) -> None:

@@ -32,8 +32,9 @@ class Descent:
         most_passes: int,
     ) -> None:
         width = len(usable)
-        self.columns, self.penalty = columns, penalty
-        self.fits_intercept, self.most_passes = fits_intercept, most_passes
+        self.columns, self.penalty, self.most_passes = columns, penalty, most_passes
+        # The intercept's position, if it is fitted.
+        self._intercept, self._start = np.arange(width, width + fits_intercept), np.empty(width + 1)
         self.beta, self.curvatures = np.zeros((n_classes, width + 1)), np.zeros(width + 1)
         self.n_passes, self.n_active = 0, 0
         self.has_iterated = False
@@ -136,10 +137,11 @@ class Descent:
             (self.columns.store[:], quadratic[:], self.penalty[:], self._active[:]),
             lambda_,
             beta,
+            self._start,
             self.curvatures,
             self.strong,
+            self._intercept,
             self.n_active,
-            self.fits_intercept,
             starts_active,
             tolerance,
             min(most_passes, self.most_passes - self.n_passes),
@@ -166,7 +168,7 @@ class Descent:
 
     def _jump(self, quadratic: Quadratic, beta: Vector, lambda_: float) -> bool:
         """Go to the minimum over the free coefficients, pinning any that meets zero or a limit."""
-        free = np.append(self.strong, len(beta) - 1) if self.fits_intercept else self.strong
+        free = np.concatenate([self.strong, self._intercept])
         l1, l2, lower, upper = (own[free] for own in self.penalty)
         l1, l2, values = lambda_ * l1, lambda_ * l2, beta[free]
         lower = np.where((l1 > 0) & (values >= 0), 0, lower)

@@ -62,10 +62,11 @@ def descend(
     parts: tuple[tuple[Any, ...], ...],
     lambda_: float,
     beta: Vector,
+    start: Vector,
     curvatures: Vector,
     strong: Indices,
+    intercept: Indices,
     n_active: int,
-    fits_intercept: bool,
     starts_active: bool,
     tolerance: float,
     most_passes: int,
@@ -73,13 +74,15 @@ def descend(
     """Sweep the strong set and, until that changes nothing, converge on the active set between.
 
     The four `parts` come as plain tuples, which numba takes in faster than named ones.
+    `start` is room for the coefficients as they were.
     Gives the number of passes, which exceeds `most_passes` on failure, the new `n_active`, and
     the largest weighted square of a coefficient's whole change.
     """
     store, quadratic, penalty = Store(*parts[0]), Quadratic(*parts[1]), Penalty(*parts[2])
     active = ActiveSet(*parts[3])
-    intercept = np.arange(len(beta) - fits_intercept, len(beta))
-    is_full, passes, start = not starts_active, 0, beta.copy()
+    for j in range(len(beta)):
+        start[j] = beta[j]
+    is_full, passes = not starts_active, 0
     while passes <= most_passes:
         passes += 1
         largest = 0.0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rstyle.arrays import Matrix, Vector
-from rstyle.compiled import compiled
+from rstyle.compiled import allocating, compiled
 
 # A step that is lost when added to a number of this size is no step.
 _YARDSTICK = 10.0
@@ -17,7 +17,7 @@ def _dot(left: Vector, right: Vector) -> float:
     return total
 
 
-@compiled
+@allocating
 def _times(symmetric: Matrix, vector: Vector) -> Vector:
     product = np.zeros(len(vector))
     for j in range(len(vector)):
@@ -26,7 +26,7 @@ def _times(symmetric: Matrix, vector: Vector) -> Vector:
     return product
 
 
-@compiled
+@allocating
 def aim(direction: Vector, metric: Matrix, gradient: Vector, resets_metric: bool) -> float:
     """Set the direction to search in, and give the objective's slope along it."""
     if resets_metric:
@@ -49,7 +49,7 @@ def move(point: Vector, origin: Vector, direction: Vector, length: float) -> boo
     return has_moved and length > 0
 
 
-@compiled
+@allocating
 def update_metric(
     metric: Matrix, direction: Vector, length: float, before: Vector, after: Vector
 ) -> bool:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from rstyle.arrays import Indices, Matrix, Vector
-from rstyle.compiled import compiled
+from rstyle.compiled import allocating, compiled
 from rstyle.solvers.networks.wiring import CLIP, Activation, Output
 
 _CASES_IN_CACHE = 256
@@ -184,7 +184,7 @@ def evaluate(
     return error + penalty
 
 
-@compiled
+@allocating
 def back_propagate(
     values: Matrix,
     slopes: Matrix,

@@ -28,6 +28,7 @@ class Path(NamedTuple):
     columns: Indices
     n_fixed: Indices
     next_dropped: Indices
+    scratch: Matrix  # Two rows, for putting a node's columns in order.
 
 
 class Best(NamedTuple):
@@ -45,11 +46,12 @@ def exhaustive(vectors: Matrix, largest: int, n_best: int) -> Iterator[Subset]:
         np.tile(np.arange(width), (width + 1, 1)),
         np.zeros(width + 1, dtype=np.intp),
         np.zeros(width + 1, dtype=np.intp),
+        np.empty((2, width + 1)),
     )
     root = np.linalg.qr(vectors.T, mode="r")
     path.roots[0, : len(root)] = root
     best = Best(np.full((largest, n_best), np.inf), np.zeros((largest, n_best, largest), np.intp))
-    path.next_dropped[0] = _enter(path.roots[0], path.columns[0], 0, largest, width, best)
+    path.next_dropped[0] = _enter(path, 0, largest, best)
     depth = 0
     while depth >= 0:
         depth = _walk(path, depth, best)
@@ -60,7 +62,7 @@ def exhaustive(vectors: Matrix, largest: int, n_best: int) -> Iterator[Subset]:
 @vectorized
 def _walk(path: Path, depth: int, best: Best) -> int:
     """Go on depth first, and return the depth reached, which is negative at the end."""
-    roots, columns, n_fixed, next_dropped = path
+    roots, columns, n_fixed, next_dropped, _ = path
     records = best.rss
     for _ in range(_STEPS_PER_CALL):
         dropped, width = next_dropped[depth], len(roots) - 1 - depth
@@ -77,9 +79,7 @@ def _walk(path: Path, depth: int, best: Best) -> int:
         if largest > dropped:
             depth += 1
             n_fixed[depth] = dropped
-            next_dropped[depth] = _enter(
-                roots[depth], columns[depth], dropped, largest, width - 1, best
-            )
+            next_dropped[depth] = _enter(path, depth, largest, best)
     return depth
 
 
@@ -109,13 +109,13 @@ def _drop(roots: Matrix, columns: Indices, depth: int, dropped: int) -> None:
 
 
 @vectorized
-def _enter(
-    root: Matrix, columns: Indices, n_fixed: int, largest: int, width: int, best: Best
-) -> int:
+def _enter(path: Path, depth: int, largest: int, best: Best) -> int:
     """Record a node's leading runs, and return the last position that needs a child."""
-    records, members = best
+    root, columns, n_fixed = path.roots[depth], path.columns[depth], path.n_fixed[depth]
+    (records, members), width = best, len(root) - 1 - depth
     if largest - n_fixed >= _LEAST_REORDERED:
-        _reorder(root, columns, n_fixed, largest, width)
+        _measure_losses(root, n_fixed, width, path.scratch[0], path.scratch[1])
+        _reorder(root, columns, path.scratch[0], n_fixed, largest, width)
     for position in range(n_fixed, largest):
         rss = root[position, width] ** 2
         for i in range(position + 1, width + 1):
@@ -135,9 +135,10 @@ def _enter(
 
 
 @vectorized
-def _reorder(root: Matrix, columns: Indices, first: int, end: int, width: int) -> None:
+def _reorder(
+    root: Matrix, columns: Indices, losses: Vector, first: int, end: int, width: int
+) -> None:
     """Put first the columns that cost most to drop, since theirs are the largest subtrees."""
-    losses = _losses(root, first, width)
     for target in range(first, end):
         origin = target
         for j in range(target, width):
@@ -156,9 +157,8 @@ def _reorder(root: Matrix, columns: Indices, first: int, end: int, width: int) -
 
 
 @vectorized
-def _losses(root: Matrix, first: int, width: int) -> Vector:
+def _measure_losses(root: Matrix, first: int, width: int, losses: Vector, row: Vector) -> None:
     """What dropping each column would add to the bound, from its row of the root's inverse."""
-    losses, row = np.zeros(width), np.empty(width + 1)
     for j in range(first, width):
         row[j:] = 0
         row[j], length = 1, 0.0
@@ -168,7 +168,6 @@ def _losses(root: Matrix, first: int, width: int) -> Vector:
             for k in range(i + 1, width + 1):
                 row[k] -= entry * root[i, k]
         losses[j] = row[width] ** 2 / length
-    return losses
 
 
 @vectorized

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 
 import rstyle as rs
 from rstyle.errors import held_warnings
+from rstyle.solvers.subsets.greedy import sequential_replacement
 
 
 def best_by_trying_all(x, y, size, count):
@@ -134,3 +135,26 @@ def test_a_curve_plots_its_points(mtcars):
 def test_bad_input(mtcars, call, message):
     with pytest.raises(rs.RStyleError, match=message):
         eval(f"rs.{call}", {"rs": rs, "np": np, "d": mtcars, "fit": rs.lm("mpg ~ wt", mtcars)})
+
+
+@given(st.integers(0, 999), st.integers(12, 30), st.integers(3, 8), st.booleans())
+def test_sequential_replacement_ends_where_no_swap_helps(seed, n_rows, width, is_collinear):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(n_rows, width)) + 2 * rng.normal(size=(n_rows, 1))
+    if is_collinear:
+        x[:, 1] = x[:, 0] - x[:, 2]
+    y = x @ rng.normal(size=width) + rng.normal(size=n_rows)
+
+    def rss(columns):
+        design = np.column_stack([np.ones(n_rows), x[:, list(columns)]])
+        return np.square(y - design @ np.linalg.lstsq(design, y, rcond=1e-9)[0]).sum()
+
+    centred = np.column_stack([x, y]) - np.append(x.mean(axis=0), y.mean())
+    centred[:, :-1] /= np.linalg.norm(centred[:, :-1], axis=0)
+    with np.errstate(all="ignore"):
+        found = list(sequential_replacement(centred.T, width, 2))
+    assert_allclose([own.rss for own in found], [rss(own.columns) for own in found], atol=1e-8)
+    for size in range(1, width + 1 - is_collinear):
+        best = min(own for own in found if len(own.columns) == size)
+        for others in itertools.combinations(best.columns, size - 1):
+            assert min(rss((*others, j)) for j in range(width)) > best.rss - 1e-8

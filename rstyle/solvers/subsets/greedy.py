@@ -27,13 +27,12 @@ def forward(vectors: Matrix, largest: int, n_best: int) -> Iterator[Subset]:
     vectors = vectors.copy()
     chosen: tuple[int, ...] = ()
     for _ in range(largest):
-        sums = _after_adding_each(vectors)
-        ranking = [j for j in sums.argsort(kind="stable")[:n_best].tolist() if sums[j] < np.inf]
-        if not ranking:
+        best = list(_best_additions(chosen, _after_adding_each(vectors), n_best))
+        if not best:
             return
-        yield from (Subset(sums[j], (*chosen, j)) for j in ranking)
-        chosen += (ranking[0],)
-        _project_out(vectors, ranking[0])
+        yield from best
+        chosen = best[0].columns
+        _project_out(vectors, chosen[-1])
 
 
 def backward(vectors: Matrix, start: Sequence[int]) -> Iterator[Subset]:
@@ -62,9 +61,8 @@ def sequential_replacement(vectors: Matrix, largest: int, n_best: int) -> Iterat
         if not tried:
             return
         while set((best := min(tried)).columns) != set(current.columns):
-            current, columns = best, best.columns
-            for j in range(len(columns)):
-                tried += _extensions(vectors, columns[:j] + columns[j + 1 :], n_best)
+            current = best
+            tried += _swaps(vectors, best.columns, n_best)
         yield from tried
 
 
@@ -80,8 +78,28 @@ def leading_subsets(vectors: Matrix, columns: Sequence[int]) -> Iterator[Subset]
 
 def _extensions(vectors: Matrix, columns: tuple[int, ...], n_best: int) -> Iterator[Subset]:
     basis = np.linalg.qr(vectors[list(columns)].T).Q
-    for rss, added in forward(vectors - vectors @ basis @ basis.T, 1, n_best):
-        yield Subset(rss, columns + added)
+    return _best_additions(columns, _after_adding_each(vectors - vectors @ basis @ basis.T), n_best)
+
+
+def _swaps(vectors: Matrix, columns: tuple[int, ...], n_best: int) -> Iterator[Subset]:
+    """The best few columns to put in the place of each, from one decomposition."""
+    basis, triangle = np.linalg.qr(vectors[list(columns)].T)
+    within = vectors @ basis
+    left = vectors - within @ basis.T
+    # Dropping a column gives back to every vector its part along that column's row of R⁻¹.
+    duals = lapack.dtrtri(triangle)[0]
+    freed = (duals / np.linalg.norm(duals, axis=1, keepdims=True)) @ within.T
+    lengths = np.vecdot(left, left) + freed**2
+    products = left @ left[-1] + freed * freed[:, -1:]
+    gains = np.where(lengths > DEPENDENT, products**2 / lengths, -np.inf)
+    for j, sums in enumerate((lengths[:, -1:] - gains[:, :-1]).clip(0)):
+        yield from _best_additions(columns[:j] + columns[j + 1 :], sums, n_best)
+
+
+def _best_additions(columns: tuple[int, ...], sums: Vector, n_best: int) -> Iterator[Subset]:
+    for j in sums.argsort(kind="stable")[:n_best].tolist():
+        if sums[j] < np.inf:
+            yield Subset(sums[j], (*columns, j))
 
 
 def _after_adding_each(vectors: Matrix) -> Vector:

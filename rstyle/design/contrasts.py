@@ -13,6 +13,7 @@ from scipy import sparse
 from rstyle.arguments import one_of, whole_number
 from rstyle.arrays import Matrix
 from rstyle.base.conversion import to_numbers, to_value
+from rstyle.base.indexes import index_of, numbered_rows
 from rstyle.base.levels import as_labels
 from rstyle.base.values import NumberMatrix
 from rstyle.display.options import CONTRAST_NAMES, settings
@@ -20,6 +21,7 @@ from rstyle.errors import RStyleError
 
 _MOST_ORDERED_LEVELS = 95  # R's limit, past which the polynomials are lost in round-off.
 _MOST_TABLE_LEVELS = 5_000
+_NUMBERED = ("contr.sum", "contr.helmert")  # Their columns have no names.
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,7 @@ def _named(name: str, levels: Sequence[str], base: int) -> tuple[Any, Sequence[s
         "contr.helmert": codings.HelmertContrasts(),
         "contr.poly": codings.PolyContrasts(),
     }[name]
-    is_numbered = name in ("contr.sum", "contr.helmert")
-    names = None if is_numbered else [str(own) for own in scheme.get_coding_column_names(levels)]
+    names = None if name in _NUMBERED else list(map(str, scheme.get_coding_column_names(levels)))
     return scheme.get_coding_matrix(list(levels), sparse=True), names
 
 
@@ -118,9 +119,10 @@ def contrast_table(name: str, n: Any, base: int = 1) -> pd.DataFrame:
         levels = as_labels(value)
     if not 2 <= len(set(levels)) == len(levels) <= _MOST_TABLE_LEVELS:
         raise RStyleError(f"Contrasts need 2 to {_MOST_TABLE_LEVELS:,} different levels.")
-    matrix, names = _named(name, levels, base)
-    columns = pd.RangeIndex(1, len(levels)) if names is None else pd.Index(names)
-    return pd.DataFrame(matrix.toarray(), pd.Index(levels), columns)
+    contrast = Contrast(name, base=whole_number("base", base, 1, len(levels)))
+    coded = coding(tuple(levels), contrast)
+    columns = numbered_rows(len(levels) - 1) if name in _NUMBERED else index_of(coded.suffixes)
+    return pd.DataFrame(coded.matrix.toarray(), index_of(levels), columns, copy=False)
 
 
 def contr_treatment(n: Any, base: int = 1) -> pd.DataFrame:

@@ -40,25 +40,24 @@ def leave_out_dependent(
     work: Matrix, sizes: Yardsticks, tolerance: float
 ) -> tuple[Matrix, Indices, Matrix]:
     """Go through the columns in order, and restore the triangle after each that is left out."""
-    kept: list[int] = []
+    kept, rank = np.empty(len(work), dtype=np.intp), 0
     inverse = np.zeros((len(work), len(work)))
-    for j in range(len(sizes.raw)):
-        rank = len(kept)
+    for j, least in enumerate((tolerance * sizes.centred).tolist()):
         if rank == len(work):
             break
         remainder = work[rank : j + 1, j]
-        length = float(np.linalg.norm(remainder))
+        length = math.sqrt(remainder.dot(remainder))
         explained = inverse[:rank, :rank] @ work[:rank, j]
         # The round-off of the columns that explain this one is in its remainder too.
-        noise = ROUND_OFF * (sizes.raw[j] + sizes.raw[kept] @ np.abs(explained))
-        if length <= max(tolerance * sizes.centred[j], noise):
+        noise = ROUND_OFF * (sizes.raw[j] + sizes.raw.take(kept[:rank]).dot(np.abs(explained)))
+        if length <= max(least, noise):
             remainder[:] = 0
             continue
-        if remainder[1:].any():
+        if np.count_nonzero(remainder[1:]):
             _reflect(work[rank : j + 1, j:], length)
-        inverse[:rank, rank], inverse[rank, rank] = -explained / work[rank, j], 1 / work[rank, j]
-        kept.append(j)
-    return work, np.array(kept, dtype=np.intp), inverse[: len(kept), : len(kept)]
+        inverse[:rank, rank], inverse[rank, rank] = explained / -work[rank, j], 1 / work[rank, j]
+        kept[rank], rank = j, rank + 1
+    return work, kept[:rank], inverse[:rank, :rank]
 
 
 def _reflect(panel: Matrix, length: float) -> None:

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 import rstyle as rs
 from rstyle.design import blocks
 from rstyle.design import table as table_module
-from rstyle.solvers import absorption, accumulators, parallel, rows
+from rstyle.solvers import absorption, accumulators, dependence, parallel, rows
 from rstyle.solvers.bases import SparseBasis
 from rstyle.solvers.quadrature import Quadrature
 from rstyle.solvers.sketch import Sketch
@@ -27,6 +27,8 @@ FORMULAS = [
     "y ~ g * small",
     "y ~ g + coarse + x + I(2 * x)",
     "y ~ x + I(x + z / 1e5)",
+    "y ~ x + I(x + z / 1e5) + g + coarse + h",
+    "y ~ 0 + x + I(x + z / 1e5) + C(g, helmert):z",
 ]
 
 
@@ -86,7 +88,10 @@ ONE_LARGE_FACTOR = {
     "y ~ z + C(g, base = 5) + small": True,
     "y ~ C(g, sum) + x": False,
     "y ~ g:z": False,
-    "y ~ g + coarse + x": False,
+    "y ~ g + coarse + x": True,
+    "y ~ coarse + x + g + z": True,
+    "y ~ 0 + as.numeric(g) + g + x + I(2 * x) + I(0 * z)": True,
+    "y ~ x + I(x + as.numeric(g) %% 3) + g * z": True,
     "y ~ g + x + I(x + z / 1e5)": False,
 }
 
@@ -105,9 +110,33 @@ def test_an_absorbed_factor_equals_one_qr(formula, is_absorbed, seed, weights, i
             fit = rs.lm(formula, frame, weights=weights)
     plain = plainly(fit)
     assert isinstance(fit.solution.basis, SparseBasis) == is_absorbed
+    assert list(fit.solution.kept) == list(plain.solution.kept)
+    assert_allclose(fit.solution.null_space, plain.solution.null_space, rtol=1e-6, atol=1e-6)
     assert fit.solution.explained == pytest.approx(plain.solution.explained, rel=1e-8)
     for result in (table, rs.vcov, rs.hatvalues, lambda own: rs.anova(own).to_frame().iloc[:, :2]):
         assert_allclose(result(fit), result(plain), rtol=1e-6, atol=1e-8)
+
+
+def test_a_nested_factor_loses_its_last_levels_and_predicts_only_what_it_has_seen():
+    rng = np.random.default_rng(0)
+    g = rng.integers(0, 400, 4_000)
+    frame = pd.DataFrame({"g": pd.Categorical(g), "region": pd.Categorical(g % 3)})
+    frame["y"] = rng.normal(g / 100)
+    fit = rs.lm("y ~ region + g", frame)
+    assert isinstance(fit.solution.basis, SparseBasis)
+    assert list(rs.coef(fit).index[rs.coef(fit).isna()]) == ["g397", "g398"]
+    means = frame.groupby("g", observed=True)["y"].transform("mean")
+    assert_allclose(rs.predict(fit, frame), means)
+    with pytest.warns(rs.RStyleWarning):
+        moved = rs.predict(fit, frame.assign(region=pd.Categorical([0] * len(g))))
+    assert list(moved.isna()) == list(g % 3 != 0)
+
+
+def test_a_part_near_round_off_leaves_open_which_column_is_dependent():
+    def found(part):
+        return dependence.last_involved(np.array([[1], [0], [-1], [part]]))
+
+    assert (list(found(1e-13)), found(1e-7), list(found(1e-3))) == ([2], None, [3])
 
 
 def test_a_rare_baseline_and_an_empty_level_among_many():

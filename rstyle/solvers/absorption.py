@@ -13,9 +13,10 @@ from scipy import sparse
 
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.solvers.accumulators import GRAM_CONDITION
-from rstyle.solvers.bases import SparseBasis
-from rstyle.solvers.dependence import are_clearly_independent
+from rstyle.solvers.bases import SparseBasis, spread
+from rstyle.solvers.dependence import are_clearly_independent, last_involved
 from rstyle.solvers.level_sums import LevelSums
+from rstyle.solvers.roots import cholesky, leading_columns
 from rstyle.solvers.rows import Rows
 from rstyle.solvers.solution import Solution
 
@@ -33,7 +34,7 @@ class _Recoding(NamedTuple):
 
 
 def absorbed(sums: LevelSums, rows: Rows, tolerance: float) -> Solution | None:
-    """The solution, where one factor is large and all is well-conditioned."""
+    """The solution, where one factor is large and the columns kept are well-conditioned."""
     levels, width = sums.largest_plain_strip(), len(rows.shift)
     if levels.stop - levels.start < max(_LEAST_LEVELS, _LEAST_SHARE * width):
         return None
@@ -45,17 +46,20 @@ def absorbed(sums: LevelSums, rows: Rows, tolerance: float) -> Solution | None:
     inner = others_and_y.T @ products
     if (basis := _basis(gram.diagonal()[levels], products[levels], inner)) is None:
         return None
-    coordinates, whitener = basis.coordinates @ recoding.forward, recoding.backward @ basis.whitener
-    squares, variances = coordinates.power(2).sum(axis=0), whitener.power(2).sum(axis=1)
-    if not are_clearly_independent(squares, variances, rows.shift, tolerance):
+    basis = _in_design(basis, recoding)
+    if basis is None:
+        return None
+    kept, squares = basis.kept, basis.coordinates.power(2).sum(axis=0)
+    variances = basis.whitener.power(2).sum(axis=1)[kept]
+    if not are_clearly_independent(squares[kept], variances, rows.shift[kept], tolerance):
         return None
     return Solution(
-        replace(basis, coordinates=coordinates, whitener=whitener),
-        np.arange(width),
-        whitener @ basis.effects,
+        basis,
+        kept,
+        basis.whitener @ basis.effects,
         max(0.0, float(inner[-1, -1] - basis.effects @ basis.effects)),
         squares,
-        variances,
+        spread(variances, kept, width, np.nan),
         rows.shift,
         rows.has_intercept,
         tolerance,
@@ -88,20 +92,39 @@ def _basis(sizes: Vector, by_level: Matrix, inner: Matrix) -> SparseBasis | None
     within = inner - across.T @ across
     if not np.isfinite(within).all():
         return None
-    try:
-        corner = np.linalg.cholesky(within[:-1, :-1]).T
-    except np.linalg.LinAlgError:
-        return None
-    inverse = np.linalg.inv(corner)
-    inflations = inner.diagonal()[:-1] * np.vecdot(inverse, inverse)
+    root = cholesky(within, inner.diagonal())
+    kept = leading_columns(root)
+    corner, inverse = root[: len(kept)], np.linalg.inv(root[: len(kept), kept])
+    inflations = inner.diagonal()[kept] * np.vecdot(inverse, inverse)
     if (condition := math.sqrt(inflations.max(initial=1))) > GRAM_CONDITION:
         return None
+    edge = by_level[:, kept] / -sizes[:, None] @ inverse
     return SparseBasis(
-        _arrowhead(lengths, across[:, :-1], corner),
-        _arrowhead(1 / lengths, by_level[:, :-1] / -sizes[:, None] @ inverse, inverse),
-        np.append(across[:, -1], within[-1, :-1] @ inverse),
+        _arrowhead(lengths, across[:, :-1], corner[:, :-1]),
+        _arrowhead(1 / lengths, edge, spread(inverse, kept, len(inner) - 1, 0)),
+        np.append(across[:, -1], corner[:, -1]),
+        np.append(np.arange(len(sizes)), len(sizes) + kept),
         condition,
     )
+
+
+def _in_design(basis: SparseBasis, recoding: _Recoding) -> SparseBasis | None:
+    """The same basis for the design's columns, of which the later dependent ones go, as in R."""
+    width = basis.coordinates.shape[1]
+    coordinates, whitener = basis.coordinates @ recoding.forward, recoding.backward @ basis.whitener
+    dependent = np.delete(np.arange(width), basis.kept)
+    if not len(dependent):
+        return replace(basis, coordinates=coordinates, whitener=whitener)
+    null = recoding.backward[:, dependent].toarray() - whitener @ basis.columns(dependent)
+    lengths = np.sqrt(coordinates.power(2).sum(axis=0))
+    if (aliased := last_involved(null * np.where(lengths > 0, lengths, 1)[:, None])) is None:
+        return None
+    # Adding combinations that are zero on every row clears the aliased columns' coefficients.
+    clearing = null @ np.linalg.inv(null[aliased])
+    clearing[aliased] = np.eye(len(aliased))
+    whitener = whitener - sparse.csr_array(clearing) @ whitener[aliased]
+    kept = np.delete(np.arange(width), aliased)
+    return replace(basis, coordinates=coordinates, whitener=whitener, kept=kept)
 
 
 def _arrowhead(diagonal: Vector, edge: Matrix, corner: Matrix) -> sparse.csr_array:

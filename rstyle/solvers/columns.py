@@ -1,5 +1,6 @@
 """Some rows of a design matrix, stored densely or as the codes of large factors."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, TypeAlias
@@ -9,6 +10,7 @@ from scipy import sparse
 
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.solvers.level_sums import LevelSums
+from rstyle.solvers.roots import merged_roots, triangular_root
 
 _PIECE_CELLS = 2**20
 
@@ -36,6 +38,14 @@ class DenseColumns:
         gram[-1, :-1] = gram[:-1, -1] = y.dot(x)
         gram[-1, -1] = y.dot(y)
         return gram
+
+    def stand_in(self, y: Vector, weights: Vector | None) -> Matrix:
+        """A new matrix, in column order, whose columns have the products of `gram`."""
+        scale = 1.0 if weights is None else np.sqrt(weights)
+        joined = np.empty((self.array.shape[1] + 1, len(y)))
+        np.multiply(self.array.T, scale, joined[:-1])
+        np.multiply(y, scale, joined[-1])
+        return joined.T
 
     def select(self, columns: Indices) -> Self:
         return type(self)(self.array.T[columns].T)
@@ -65,6 +75,14 @@ class Strip(NamedTuple):
     def crossed(self, other: "Strip") -> "Strip":
         codes = self.codes * other.n_levels + other.codes
         return Strip(codes, self.n_levels * other.n_levels, _product(self.scale, other.scale))
+
+    def unit_dummies(self, row_scale: Vector) -> tuple[sparse.csr_array, Vector]:
+        """The columns with their rows scaled, each over its length, and those lengths."""
+        entries = row_scale if self.scale is None else row_scale * self.scale
+        lengths = np.sqrt(np.bincount(self.codes, entries * entries, self.n_levels))
+        entries = entries / np.where(lengths > 0, lengths, 1).take(self.codes)
+        shape = len(entries), self.n_levels
+        return sparse.csr_array((entries, self.codes, np.arange(len(entries) + 1)), shape), lengths
 
     def rows(self, rows: slice) -> "Strip":
         scale = None if self.scale is None else self.scale[rows]
@@ -112,6 +130,30 @@ class FactoredColumns:
             ]
             parts.append([with_dense, *with_earlier, strip.sums(_product(weights, strip.scale))])
         return LevelSums(parts, tuple(strip.scale is None for strip in self.strips), self.coding)
+
+    def stand_in(self, y: Vector, weights: Vector | None) -> Matrix:
+        """A row for each level of the largest strip, and the root of what those leave."""
+        position = int(np.argmax([strip.n_levels for strip in self.strips]))
+        strip, span = self.strips[position], self._spans()[position + 1]
+        others = np.delete(np.arange(self.coding.shape[0]), span)
+        strips = self.strips[:position] + self.strips[position + 1 :]
+        rest = FactoredColumns(self.dense, strips, sparse.eye_array(len(others), format="csc"))
+        roots = np.ones(len(y)) if weights is None else np.sqrt(weights)
+        dummies, lengths = strip.unit_dummies(roots)
+        along = np.zeros((strip.n_levels, len(others) + 1))
+
+        def remainders() -> Iterator[tuple[slice, Matrix]]:
+            for rows, piece in rest.pieces():
+                joined = np.column_stack([piece.to_array(), y[rows]]) * roots[rows, None]
+                yield rows, joined - dummies[rows] @ along
+
+        for _ in range(2):  # The second round takes out the round-off of the first.
+            along += sum(dummies[rows].T @ left for rows, left in remainders())
+        within = functools.reduce(merged_roots, (triangular_root(own) for _, own in remainders()))
+        stacked = np.vstack([along, within])
+        x = stacked[:, :-1] @ self.coding[others]
+        x[: len(lengths)] += self.coding[span].toarray() * lengths[:, None]
+        return np.vstack([x.T, stacked[:, -1]]).T
 
     def select(self, columns: Indices) -> Self:
         return replace(self, coding=self.coding[:, columns])

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from rstyle.arrays import EPSILON, Indices, Matrix, Vector
+from rstyle.solvers.roots import triangular_root
 
 # The relative error of data that came from a few operations, or from text with 15 digits.
 ROUND_OFF = 64 * EPSILON
+_NO_PART, _CLEAR_PART = 1e-9, 1e-5
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,19 @@ def leave_out_dependent(
         inverse[:rank, rank], inverse[rank, rank] = explained / -work[rank, j], 1 / work[rank, j]
         kept[rank], rank = j, rank + 1
     return work, kept[:rank], inverse[:rank, :rank]
+
+
+def last_involved(combinations: Matrix) -> Indices | None:
+    """The columns that depend on earlier ones, from combinations of them that are zero.
+
+    None where a column's part is too small to be told from round-off.
+    """
+    directions = np.linalg.qr(combinations).Q
+    involved = np.flatnonzero(np.linalg.norm(directions, axis=1) > _NO_PART)[::-1]
+    units = Yardsticks(*np.ones((2, len(involved))))
+    _, last, inverse = leave_out_dependent(triangular_root(directions[involved].T), units, _NO_PART)
+    is_clear = len(last) == combinations.shape[1] and np.abs(inverse).max() < 1 / _CLEAR_PART
+    return np.sort(involved[last]) if is_clear else None
 
 
 def _reflect(panel: Matrix, length: float) -> None:

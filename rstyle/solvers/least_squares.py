@@ -43,7 +43,8 @@ def solve_summary(
     summary: Any, accumulator: Accumulator, rows: Rows, tolerance: float
 ) -> tuple[Solution, Accumulator]:
     """The solution and the accumulator that gave it: QR, where a Gram matrix was not enough."""
-    if isinstance(summary, LevelSums) and (solution := absorbed(summary, rows, tolerance)):
+    solution = absorbed(summary, rows, tolerance) if isinstance(summary, LevelSums) else None
+    if solution is not None and _aliases_are_real(solution, rows):
         return solution, accumulator
     if (root := accumulator.root(summary)) is not None:
         solution = Solution.from_root(root, rows.shift, rows.has_intercept, tolerance)
@@ -58,7 +59,7 @@ def _aliases_are_real(solution: Solution, rows: Rows) -> bool:
     """A Gram matrix only suspects a dependence. The rows show whether it holds."""
     if solution.rank == len(solution.shift):
         return True
-    is_empty = ~solution.coordinates[:, solution.aliased].any(axis=0)
+    is_empty = solution.squares[solution.aliased] == 0
     if is_empty.all():
         return True
     combinations = solution.null_space[:, ~is_empty]
@@ -68,7 +69,7 @@ def _aliases_are_real(solution: Solution, rows: Rows) -> bool:
         parts = (weights[own] @ piece.times(combinations) ** 2 for own, piece in block.x.pieces())
         return np.sum(list(parts), axis=0)  # type: ignore[no-any-return]
 
-    sizes = Yardsticks.of(solution.coordinates, solution.shift, solution.has_intercept)
+    sizes = Yardsticks.of(solution.basis.outline, solution.shift, solution.has_intercept)
     allowed = np.maximum(
         solution.tolerance * sizes.centred[solution.aliased[~is_empty]],
         ROUND_OFF * sizes.raw @ np.abs(combinations),

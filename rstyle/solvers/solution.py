@@ -9,8 +9,7 @@ from scipy.linalg import lapack
 
 from rstyle.arrays import Indices, Mask, Matrix, Vector
 from rstyle.errors import RStyleError
-from rstyle.solvers.accumulators import triangular_root
-from rstyle.solvers.bases import OrderedBasis, SparseBasis
+from rstyle.solvers.bases import OrderedBasis, SparseBasis, spread
 from rstyle.solvers.columns import Columns
 from rstyle.solvers.dependence import (
     ROUND_OFF,
@@ -18,6 +17,7 @@ from rstyle.solvers.dependence import (
     are_clearly_independent,
     leave_out_dependent,
 )
+from rstyle.solvers.roots import leading_columns, triangular_root
 
 _ESTIMABLE = 1e-6
 _LAST = np.array([-1])
@@ -43,32 +43,24 @@ class Solution:
         cls, root: Matrix, shift: Vector, has_intercept: bool, tolerance: float
     ) -> "Solution":
         """From the triangular root of `[X y]`. Of dependent columns the later goes, as in R."""
-        width, y = len(shift), root[:, -1]
-        squares, is_clear = np.vecdot(root.T, root.T)[:-1], False
-        if 0 < width <= len(root):
-            triangle = root[:width, :width]
-            whitener, is_singular = lapack.dtrtri(triangle)
-            variances = np.vecdot(whitener, whitener)
-            is_clear = not is_singular and are_clearly_independent(
-                squares, variances, shift, tolerance
-            )
-        if is_clear:
-            kept, coefficients = np.arange(width), lapack.dtrtrs(triangle, y[:width])[0]
-        else:
-            _refuse_overflow(squares.sum() + y @ y)
+        width, squares = len(shift), np.vecdot(root.T, root.T)
+        found = _clear_steps(root, squares, shift, tolerance)
+        if found is None:
+            _refuse_overflow(squares.sum())
             sizes = Yardsticks.of(root[:, :-1], shift, has_intercept)
             root, kept, inverse = leave_out_dependent(root.copy(), sizes, tolerance)
-            y, whitener = root[:, -1], _spread(inverse, kept, width, 0)
-            variances = _spread(np.vecdot(inverse, inverse), kept, width, np.nan)
-            coefficients = np.zeros(width)
-            if len(kept):
-                coefficients[kept] = lapack.dtrtrs(root[: len(kept), kept], y[: len(kept)])[0]
-        rank = len(kept)
+            found = kept, root[: len(kept), kept], inverse, np.vecdot(inverse, inverse)
+        kept, triangle, inverse, variances = found
+        rank, y = len(kept), root[:, -1]
+        coefficients = lapack.dtrtrs(triangle, y[:rank])[0] if rank else np.empty(0)
         rss = float(y[rank:].dot(y[rank:]))
         _refuse_overflow(rss)
-        basis = OrderedBasis(root[:rank, :-1], whitener, y[:rank])
+        if rank < width:
+            inverse, coefficients = (spread(own, kept, width, 0) for own in (inverse, coefficients))
+            variances = spread(variances, kept, width, np.nan)
+        basis = OrderedBasis(root[:rank, :-1], inverse, y[:rank])
         return cls(
-            basis, kept, coefficients, rss, squares, variances, shift, has_intercept, tolerance
+            basis, kept, coefficients, rss, squares[:-1], variances, shift, has_intercept, tolerance
         )
 
     @property
@@ -114,7 +106,7 @@ class Solution:
         raw = coefficients[self.kept]
         if self.has_intercept:
             raw[0] -= self.shift.dot(coefficients)
-        return _spread(raw, self.kept, len(self.shift), np.nan)
+        return spread(raw, self.kept, len(self.shift), np.nan)
 
     @cached_property
     def unscaled_covariance(self) -> Matrix:
@@ -137,19 +129,20 @@ class Solution:
     def null_space(self) -> Matrix:
         """For each aliased column, the combination of columns that is zero on every row."""
         aliased = self.aliased
-        combinations = -self.whitener @ self.coordinates[:, aliased]
+        combinations = -(self.basis.whitener @ self.basis.columns(aliased))
         combinations[aliased, np.arange(len(aliased))] = 1
         return combinations
 
     def is_estimable(self, x: Columns, total_weight: float) -> Mask:
         """Whether each row obeys the dependencies that held among the training columns."""
-        typical = np.linalg.norm(self.coordinates, axis=0) / math.sqrt(total_weight)
-        usual = typical + ROUND_OFF / _ESTIMABLE * np.abs(self.shift)
-        answers = []
+        usual = np.sqrt(self.squares / total_weight) + ROUND_OFF / _ESTIMABLE * np.abs(self.shift)
+        sizes, answers = np.abs(self.null_space), []
+        least_allowed = _ESTIMABLE * (usual @ sizes + ROUND_OFF)
         for _, piece in x.pieces():
-            rows = piece.to_array()
-            allowed = (np.abs(rows) + usual) @ np.abs(self.null_space) + ROUND_OFF
-            answers.append((np.abs(rows @ self.null_space) <= _ESTIMABLE * allowed).all(axis=1))
+            excess = np.abs(piece.times(self.null_space)) - least_allowed
+            if (excess > 0).any():
+                excess -= _ESTIMABLE * np.abs(piece.to_array()) @ sizes
+            answers.append((excess <= 0).all(axis=1))
         return np.concatenate(answers)
 
     @cached_property
@@ -166,12 +159,24 @@ class Solution:
         return self.from_root(root, self.shift[columns], self.has_intercept, self.tolerance)
 
 
-def _spread(of_kept: np.ndarray, kept: Indices, width: int, filling: float) -> np.ndarray:
-    if len(kept) == width:
-        return of_kept
-    of_all = np.full((width, *of_kept.shape[1:]), float(filling))
-    of_all[kept] = of_kept
-    return of_all
+def _clear_steps(
+    root: Matrix, squares: Vector, shift: Vector, tolerance: float
+) -> tuple[Indices, Matrix, Matrix, Vector] | None:
+    """The columns with a row of their own, if those are clearly independent.
+
+    With them come their triangle, its inverse and their variances.
+    """
+    width = len(shift)
+    kept = np.arange(width) if len(root) > width else leading_columns(root)
+    if not len(kept) or (len(root) <= width and (np.diff(kept) <= 0).any()):
+        return None
+    own = slice(width) if len(kept) == width else kept
+    triangle = root[: len(kept), own]
+    inverse, is_singular = lapack.dtrtri(triangle)
+    variances = np.vecdot(inverse, inverse)
+    if is_singular or not are_clearly_independent(squares[own], variances, shift[own], tolerance):
+        return None
+    return kept, triangle, inverse, variances
 
 
 def _refuse_overflow(sum_of_squares: float) -> None:

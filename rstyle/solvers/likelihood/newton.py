@@ -9,8 +9,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rstyle.arrays import EPSILON, Mask, Matrix, Vector
-from rstyle.solvers.accumulators import triangular_root
 from rstyle.solvers.likelihood.variable_metric import Minimum, Stopping
+from rstyle.solvers.roots import triangular_root
 from rstyle.solvers.solution import Solution
 
 _R_MAXIT, _R_RELTOL = 100, 1.5e-8

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rstyle.arrays import Matrix, Vector
-from rstyle.solvers.accumulators import triangular_root
+from rstyle.solvers.roots import triangular_root
 
 # A column with less than this squared length left depends on those in the model.
 DEPENDENT = 1e-14

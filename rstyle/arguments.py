@@ -4,16 +4,14 @@ import functools
 import inspect
 import math
 import sys
+from annotationlib import Format
 from collections.abc import Callable, Collection
 from numbers import Real
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
 from rstyle.errors import RStyleError, listing
-
-Options = ParamSpec("Options")
-Result = TypeVar("Result")
 
 _SCALARS = (int, float, np.generic)
 _REALS = (int, float, Real)  # Asking the abstract class is slow.
@@ -36,14 +34,17 @@ def flag(name: str, given: object) -> bool:
     return bool(given)
 
 
-def checks_switches(function: Callable[Options, Result]) -> Callable[Options, Result]:
+def checks_switches[**Options, Result](
+    function: Callable[Options, Result],
+) -> Callable[Options, Result]:
     """Refuses text and vectors for the parameters annotated `bool`, where "FALSE" would be true.
 
     None and whole numbers pass, since R scripts have `trace = 2`.
     """
+    signature = inspect.signature(function, annotation_format=Format.FORWARDREF)
     switches = [
         (own.name, sys.maxsize if own.kind is own.KEYWORD_ONLY else position)
-        for position, own in enumerate(inspect.signature(function).parameters.values())
+        for position, own in enumerate(signature.parameters.values())
         if own.annotation in (bool, bool | None)
     ]
 

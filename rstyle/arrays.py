@@ -1,15 +1,21 @@
 """The kinds of array that the package passes around."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-Vector: TypeAlias = NDArray[np.floating[Any]]
-Matrix: TypeAlias = NDArray[np.floating[Any]]
-Mask: TypeAlias = NDArray[np.bool_]
-Indices: TypeAlias = NDArray[np.intp]
+type Vector = NDArray[np.float64]
+type Matrix = NDArray[np.float64]
+type Mask = NDArray[np.bool_]
+type Indices = NDArray[np.intp]
+
+# Only type checkers can subscript a Series. An alias is never evaluated, so `help` still works.
+type NamedVector = pd.Series[float]
+type NamedIntegers = pd.Series[int]
+type AnySeries = pd.Series[Any]
 
 EPSILON = float(np.finfo(float).eps)
 

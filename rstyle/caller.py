@@ -9,7 +9,7 @@ from typing import Any
 
 # Decorators from numpy, functools and contextlib put their frames between ours.
 _OUR_PACKAGES = frozenset({"rstyle", "numpy", "functools", "contextlib"})
-_INLINE_SCOPES = frozenset({"<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<lambda>"})
+_INLINE_SCOPES = frozenset({"<genexpr>", "<lambda>"})
 
 
 def calling_frame() -> tuple[FrameType, int]:
@@ -29,7 +29,7 @@ def caller_variables() -> ChainMap[str, Any]:
     """The variables that the calling line can see, innermost first."""
     frame, _ = calling_frame()
     scopes = [frame.f_locals]
-    # A comprehension's frame lacks the enclosing variables that only a formula's text mentions.
+    # Such a frame lacks the enclosing variables that only a formula's text mentions.
     while frame.f_code.co_name in _INLINE_SCOPES and frame.f_back is not None:
         if frame.f_back.f_globals is not frame.f_globals:
             break

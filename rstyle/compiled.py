@@ -5,14 +5,12 @@ that another file's kernels call, delete `__pycache__`.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
-
-def compiled(kernel: Kernel) -> Kernel:
+def compiled[Kernel: Callable[..., Any]](kernel: Kernel) -> Kernel:
     """Compile on the first call. Arithmetic is IEEE's, in the order written, and never raises.
 
     The kernel counts no references to arrays, which can cost several times its own work. So it
@@ -21,17 +19,17 @@ def compiled(kernel: Kernel) -> Kernel:
     return _compile(kernel, fastmath=False, _nrt=False)
 
 
-def vectorized(kernel: Kernel) -> Kernel:
+def vectorized[Kernel: Callable[..., Any]](kernel: Kernel) -> Kernel:
     """Like `compiled`, but sums may be reordered and products fused, so that loops use SIMD."""
     return _compile(kernel, fastmath={"reassoc", "contract"}, _nrt=False)
 
 
-def allocating(kernel: Kernel) -> Kernel:
+def allocating[Kernel: Callable[..., Any]](kernel: Kernel) -> Kernel:
     """Like `compiled`, for a kernel that has arrays of its own."""
     return _compile(kernel, fastmath=False, _nrt=True)
 
 
-def _compile(kernel: Kernel, **options: Any) -> Kernel:
+def _compile[Kernel: Callable[..., Any]](kernel: Kernel, **options: Any) -> Kernel:
     options |= {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Kernel, numba.njit(cache=True, **options)(kernel))

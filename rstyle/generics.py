@@ -1,6 +1,6 @@
 """R's generic functions. Each forwards to the method of the same job on what it is given."""
 
-from typing import Any, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, Protocol, overload
 
 from rstyle.design.syntax.formula import Formula, as_formula
 from rstyle.design.syntax.terms import expand
@@ -8,30 +8,27 @@ from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError
 from rstyle.models.fit import Fit
 from rstyle.protocols import require
-
-Options = ParamSpec("Options")
-Result = TypeVar("Result", covariant=True)
-SomeFit = TypeVar("SomeFit", bound=Fit)
+lazy from rstyle.base.description import describe
 
 
 # These let a type checker see the method's own parameters and result through the function.
-class _HasSummary(Protocol[Options, Result]):
+class _HasSummary[**Options, Result](Protocol):
     def summary(self, *args: Options.args, **kwargs: Options.kwargs) -> Result: ...
 
 
-class _HasAnova(Protocol[Options, Result]):
+class _HasAnova[**Options, Result](Protocol):
     def anova(self, *args: Options.args, **kwargs: Options.kwargs) -> Result: ...
 
 
-class _HasPredict(Protocol[Options, Result]):
+class _HasPredict[**Options, Result](Protocol):
     def predict(self, *args: Options.args, **kwargs: Options.kwargs) -> Result: ...
 
 
-class _HasConfint(Protocol[Options, Result]):
+class _HasConfint[**Options, Result](Protocol):
     def confint(self, *args: Options.args, **kwargs: Options.kwargs) -> Result: ...
 
 
-class _HasCoef(Protocol[Options, Result]):
+class _HasCoef[**Options, Result](Protocol):
     def get_coef(self, *args: Options.args, **kwargs: Options.kwargs) -> Result: ...
 
 
@@ -41,7 +38,7 @@ def _member(fit: object, name: str, function: str) -> Any:
 
 
 @overload
-def summary(
+def summary[**Options, Result](
     x: _HasSummary[Options, Result], /, *args: Options.args, **kwargs: Options.kwargs
 ) -> Result: ...
 @overload
@@ -57,13 +54,11 @@ def summary(x: Any, /, *args: Any, **kwargs: Any) -> Any:
     0.6511
     """
     if not isinstance(x, Printable):
-        from rstyle.base.description import describe
-
         return describe(x, *args, **kwargs)
     return _member(x, "summary", "summary")(*args, **kwargs)
 
 
-def anova(
+def anova[**Options, Result](
     fit: _HasAnova[Options, Result], /, *args: Options.args, **kwargs: Options.kwargs
 ) -> Result:
     """Test a fit's terms in sequence, or several fits against each other, like R's `anova`.
@@ -79,7 +74,7 @@ def anova(
     return fit.anova(*args, **kwargs)
 
 
-def predict(
+def predict[**Options, Result](
     fit: _HasPredict[Options, Result], /, *args: Options.args, **kwargs: Options.kwargs
 ) -> Result:
     """Predict from a fit, like R's `predict`. Further arguments go to `fit.predict`.
@@ -94,7 +89,7 @@ def predict(
     return fit.predict(*args, **kwargs)
 
 
-def confint(
+def confint[**Options, Result](
     fit: _HasConfint[Options, Result], /, *args: Options.args, **kwargs: Options.kwargs
 ) -> Result:
     """Confidence intervals, like R's `confint`: from t for an `lm`, and otherwise by profiling.
@@ -115,7 +110,7 @@ def confint(
     return fit.confint(*args, **kwargs)
 
 
-def coef(
+def coef[**Options, Result](
     fit: _HasCoef[Options, Result], /, *args: Options.args, **kwargs: Options.kwargs
 ) -> Result:
     """The coefficients of a fit, or the table of a summary, like R's `coef`.
@@ -132,7 +127,9 @@ def coef(
 
 
 @overload
-def update(x: SomeFit, /, formula: Formula | str | None = None, **changes: Any) -> SomeFit: ...
+def update[SomeFit: Fit](
+    x: SomeFit, /, formula: Formula | str | None = None, **changes: Any
+) -> SomeFit: ...
 @overload
 def update(x: Formula | str, /, formula: Formula | str) -> Formula: ...
 def update(x: Any, /, formula: Formula | str | None = None, **changes: Any) -> Any:

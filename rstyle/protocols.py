@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Estimates:
             variances = self.spread.diagonal()
         return np.asarray(np.sqrt(variances))
 
-    def first(self, count: int | None) -> "Estimates":
+    def first(self, count: int | None) -> Estimates:
         own = slice(count)
         return Estimates(self.names[own], self.values[own], self.covariance[own, own], self.df)
 
@@ -117,14 +117,11 @@ class Nested(Protocol):
     def dispersion_estimate(self) -> tuple[float, float]:
         """The dispersion and its degrees of freedom, which are infinite if it is known."""
 
-    def submodels(self, frame: ModelFrame, terms: Terms) -> "Submodels[Self]":
+    def submodels(self, frame: ModelFrame, terms: Terms) -> Submodels[Self]:
         """The models of this kind that some of these terms make on this frame."""
 
 
-Model = TypeVar("Model", bound=Nested)
-
-
-class Submodels(ABC, Generic[Model]):
+class Submodels[Model: Nested](ABC):
     """The models that some of one design's columns make, all on the same rows."""
 
     def __init__(self, model: Model, frame: ModelFrame, terms: Terms) -> None:
@@ -139,7 +136,7 @@ class Submodels(ABC, Generic[Model]):
     def score(self, columns: Indices) -> tuple[float, float]:
         """The rank and the deviance with these columns."""
 
-    def covering(self, terms: Terms) -> "Submodels[Model]":
+    def covering(self, terms: Terms) -> Submodels[Model]:
         """These submodels, unless `terms` would code some factor in another way."""
         return self if self.design.covers(terms) else self.model.submodels(self.frame, terms)
 

@@ -34,7 +34,7 @@ def p_vector(case):
 
 def table(case):
     values = np.array([numbers(row) for row in case["x"]]).T
-    columns = list(map(Column, HEADERS, values, ROLES))
+    columns = list(map(Column, HEADERS, values, ROLES, strict=False))
     return console.render(statistics_table(case["rows"], columns, case["digits"])).split("\n")
 
 

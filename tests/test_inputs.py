@@ -219,7 +219,7 @@ def test_changing_a_result_changes_neither_the_fit_nor_later_results():
         changed.index.name = "mine"
         assert result(fit).to_dict() == before
         assert result(fit).index.name is None
-    with contextlib.suppress(ValueError):  # pandas 3 refuses.
+    with contextlib.suppress(ValueError):  # Labels in a numpy array are read-only.
         rs.coef(fit).index.values[0] = "mine"
     assert rs.coef(fit).index[0] == "(Intercept)"
     rs.factor([1, 2]).categories.name = "mine"

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 
 import rstyle as rs
 from rstyle.design import blocks
-from rstyle.design import table as table_module
 from rstyle.solvers import absorption, accumulators, dependence, parallel, rows
 from rstyle.solvers.bases import SparseBasis
 from rstyle.solvers.quadrature import Quadrature
@@ -168,7 +167,6 @@ def test_rows_read_in_place_equal_rows_copied_out(seed, formula, n_rows):
 def test_a_fit_with_gaps_holds_less_than_its_design_matrix(fit, monkeypatch):
     monkeypatch.setattr(blocks, "_BLOCK_CELLS", 2**14)
     monkeypatch.setattr(rows, "keep_freed_memory", lambda: None)
-    monkeypatch.setattr(table_module, "safe_copy", lambda data: data)  # pandas 2 copies it all.
     cells = np.random.default_rng(0).normal(size=(100_000, 12))
     cells[::97] = np.nan
     frame = pd.DataFrame(cells).add_prefix("x")

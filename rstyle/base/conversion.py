@@ -28,7 +28,7 @@ class Times:
     def __len__(self) -> int:
         return len(self.seconds)
 
-    def __getitem__(self, rows: Selection) -> "Times":
+    def __getitem__(self, rows: Selection) -> Times:
         return Times(self.seconds[rows])
 
     def natural_unit(self) -> int:

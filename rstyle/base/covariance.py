@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.stats import kendalltau
 
 from rstyle.arguments import checks_switches, one_of
 from rstyle.arrays import Matrix, Vector, extremes
@@ -176,8 +177,6 @@ def _ranks(x: Matrix) -> Matrix:
 
 def _concordances(x: Matrix, y: Matrix) -> _Moments:
     """Sums over ordered pairs of rows of the products of the signs of their differences."""
-    from scipy.stats import kendalltau
-
     of_x, of_y = (np.array([_untied_pairs(column) for column in own.T]) for own in (x, y))
     joint = np.sqrt(np.outer(of_x, of_y))
     for i, j in np.argwhere(joint > 0):

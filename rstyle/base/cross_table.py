@@ -81,7 +81,7 @@ class CrossTable(LabelledResult, NDArrayOperatorsMixin):
             return cells.item() if len(cells) == 1 else cells
         if len(indices) != self.values.ndim:
             raise RStyleError(f"This table takes {self.values.ndim} indices, not {len(indices)}.")
-        positions = list(map(_positions, indices, self.dimnames))
+        positions = list(map(_positions, indices, self.dimnames, strict=True))
         values = self.values[np.ix_(*positions)]
         if values.size == 1:
             return values.item()
@@ -97,7 +97,7 @@ class CrossTable(LabelledResult, NDArrayOperatorsMixin):
         return self[(rows, *[slice(None)] * (self.values.ndim - 1))]
 
     @property
-    def T(self) -> "CrossTable":
+    def T(self) -> CrossTable:
         return CrossTable(self.values.T, self.dimnames[::-1], self.variables[::-1])
 
     def sum(self, axis: int | None = None, out: None = None) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import whole_number
-from rstyle.arrays import Vector
+from rstyle.arrays import AnySeries, Vector
 from rstyle.base.conversion import Times, to_value_or_times
 from rstyle.base.labelled import LabelledResult
 from rstyle.base.positions import resolve_positions
@@ -36,7 +36,7 @@ class VectorSummary(LabelledResult):
     names: tuple[str, ...]
     values: tuple[Any, ...]
 
-    def to_pandas(self) -> "pd.Series[Any]":
+    def to_pandas(self) -> AnySeries:
         return pd.Series(self.values, self.names)
 
     def __iter__(self) -> Iterator[Any]:

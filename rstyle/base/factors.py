@@ -1,12 +1,13 @@
 """R's functions for factors. A pandas series stays a series; other vectors become `Categorical`."""
 
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, flag, whole_number
+from rstyle.arrays import AnySeries
 from rstyle.base import levels as rules
 from rstyle.base.conversion import label_of, to_numbers
 from rstyle.base.sequences import repeated_positions
@@ -14,7 +15,7 @@ from rstyle.base.values import MISSING_CODE, Coded, Factor, to_python
 from rstyle.base.vectors import labelled_like, to_categories, to_labels
 from rstyle.errors import RStyleError, listing, warn
 
-Categories: TypeAlias = "pd.Series[Any] | pd.Categorical"
+type Categories = AnySeries | pd.Categorical
 
 MAX_NUMBERED_LEVELS = 1_000_000
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Indices, Matrix, Vector
-from rstyle.base.frame_access import COPIES_ON_WRITE, series_of
+from rstyle.arrays import Indices, Matrix, NamedVector, Vector
+from rstyle.base.frame_access import series_of
 
 _MOST_SHARED = 1_000
 
@@ -21,9 +21,7 @@ def _shared_index(names: tuple[str, ...]) -> pd.Index:
 def index_of(names: Sequence[str]) -> pd.Index:
     if len(names) > _MOST_SHARED:
         return pd.Index(names)
-    shared = _shared_index(tuple(names))
-    # Before pandas 3, writing into `.values` would change the labels of every result.
-    return shared.view() if COPIES_ON_WRITE else shared.copy(deep=True)
+    return _shared_index(tuple(names)).view()
 
 
 def categorical(codes: Indices, levels: Sequence[str], ordered: bool) -> pd.Categorical:
@@ -31,7 +29,7 @@ def categorical(codes: Indices, levels: Sequence[str], ordered: bool) -> pd.Cate
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
 
 
-def named_vector(values: Vector | Sequence[float], names: Sequence[str]) -> "pd.Series[float]":
+def named_vector(values: Vector | Sequence[float], names: Sequence[str]) -> NamedVector:
     return series_of(np.array(values, dtype=float), index_of(names))
 
 
@@ -52,6 +50,6 @@ def numbered_rows(count: int) -> pd.Index:
     return pd.RangeIndex(1, count + 1)
 
 
-def numbered_vector(values: Vector) -> "pd.Series[float]":
+def numbered_vector(values: Vector) -> NamedVector:
     """An R vector without names. Its labels count from 1, so `x[which_min(x)]` is R's."""
     return series_of(np.array(values, dtype=float), numbered_rows(len(values)))

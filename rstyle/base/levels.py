@@ -55,7 +55,8 @@ def _coded_by_counting(numbers: Vector) -> tuple[Indices, Vector] | None:
         return None
     whole -= int(least)
     is_present = np.bincount(whole) > 0
-    return (is_present.cumsum() - 1).take(whole), is_present.nonzero()[0] + least
+    distinct: Vector = np.add(is_present.nonzero()[0], least)
+    return (is_present.cumsum() - 1).take(whole), distinct
 
 
 def as_text(value: Value) -> Text:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,6 @@ from rstyle.base.values import is_missing
 from rstyle.base.vectors import named_columns
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError
-
-Data = TypeVar("Data")
 
 
 def _incomplete(data: Any) -> Mask:
@@ -33,7 +31,7 @@ def _incomplete(data: Any) -> Mask:
     return np.asarray(functools.reduce(np.logical_or, masks))
 
 
-def na_omit(data: Data) -> Data:
+def na_omit[Data](data: Data) -> Data:
     """Drop the rows that have a missing value, like R's `na.omit`. A fit's default `na_action`.
 
     Examples
@@ -46,7 +44,7 @@ def na_omit(data: Data) -> Data:
     return take_rows(data, ~_incomplete(data))
 
 
-def na_exclude(data: Data) -> Data:
+def na_exclude[Data](data: Data) -> Data:
     """Like R's `na.exclude`: as an `na_action`, it keeps a NaN in place of each dropped row.
 
     Examples
@@ -57,7 +55,7 @@ def na_exclude(data: Data) -> Data:
     return na_omit(data)
 
 
-def na_fail(data: Data) -> Data:
+def na_fail[Data](data: Data) -> Data:
     """Refuse data that has a missing value, like R's `na.fail`.
 
     Examples

@@ -1,6 +1,6 @@
 """Choosing rows or columns as R does."""
 
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,6 @@ from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.levels import as_labels
 from rstyle.base.values import Coded, Logical
 from rstyle.errors import RStyleError, listing
-
-Rows = TypeVar("Rows")
 
 
 def resolve_positions(chosen: Any, count: int, labels: pd.Index | None, name: str) -> Indices:
@@ -59,7 +57,7 @@ def _counted_from_one(numbers: Vector, count: int, name: str) -> Indices:
     return np.delete(np.arange(count), -positions - 1)
 
 
-def take_rows(x: Rows, rows: Any) -> Rows:
+def take_rows[Rows](x: Rows, rows: Any) -> Rows:
     """Choose rows as R's `x[rows, ]` and `y[rows]` do.
 
     Parameters

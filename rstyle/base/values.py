@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from rstyle.arrays import Indices, Mask, Matrix, Vector
 from rstyle.base.indexes import categorical
 
 MISSING_CODE = -1
-Selection: TypeAlias = Indices | Mask | slice
+type Selection = Indices | Mask | slice
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ class NumberMatrix:
         return self.names or tuple(str(j + 1) for j in range(self.values.shape[1]))
 
 
-Value: TypeAlias = Vector | Logical | Text | Factor | NumberMatrix
+type Value = Vector | Logical | Text | Factor | NumberMatrix
 
 
 def is_missing(value: Value) -> Mask:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import narwhals as nw
 
 from rstyle.base.conversion import Times, to_numbers, to_value, to_value_or_times
 from rstyle.base.levels import as_labels
@@ -74,8 +75,6 @@ def named_columns(given: Any) -> list[tuple[str, Any]] | None:
         return [(str(name), column) for name, column in given.items()]
     if not type(given).__module__.startswith(("polars", "pyarrow")):
         return None
-    import narwhals as nw
-
     frame = nw.from_native(given, eager_only=True, pass_through=True)
     if not isinstance(frame, nw.DataFrame):
         return None

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Indices, Mask
+from rstyle.arrays import AnySeries, Indices, Mask
 from rstyle.base.conversion import label_of
 from rstyle.base.factors import factor
 from rstyle.base.numeric_text import spoiling_cells
@@ -36,7 +36,7 @@ class Cells:
     is_blank: Mask
 
     @classmethod
-    def of(cls, column: "pd.Series[Any]", na_strings: Collection[str], strip: bool) -> Self:
+    def of(cls, column: AnySeries, na_strings: Collection[str], strip: bool) -> Self:
         codes, distinct = pd.factorize(column)
         labels = map(label_of, distinct.tolist())
         texts = list(map(str.strip, labels) if strip else labels)

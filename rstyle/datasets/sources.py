@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 from pandas.io.common import get_handle  # type: ignore[import-not-found]
 
 from rstyle.errors import RStyleError
 
-Source: TypeAlias = str | PathLike[str] | IO[str] | IO[bytes]
+type Source = str | PathLike[str] | IO[str] | IO[bytes]
 
 
 @contextmanager

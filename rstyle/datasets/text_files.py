@@ -1,7 +1,7 @@
 """R's readers for tables in text files."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from rstyle.datasets.layout import Layout, blank_first_lines, find_layout
 from rstyle.datasets.sources import Source, read_text
 from rstyle.errors import RStyleError, did_you_mean
 
-Classes: TypeAlias = str | Sequence[str | None] | Mapping[str, str] | None
+type Classes = str | Sequence[str | None] | Mapping[str, str] | None
 
 
 @checks_switches

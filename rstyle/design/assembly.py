@@ -15,6 +15,7 @@ from rstyle.design.selection import used_rows
 from rstyle.design.subsetting import on_rows
 from rstyle.design.syntax.terms import Terms, expand
 from rstyle.errors import RStyleError, held_warnings, warn
+lazy from rstyle.design.partitioned.frame import PartitionedFrame
 
 
 def frame_for(
@@ -56,8 +57,6 @@ def build_frame(
     for notice in terms.notices:
         warn(notice)
     if call.data is not None and call.data.is_partitioned:
-        from rstyle.design.partitioned.frame import PartitionedFrame
-
         return PartitionedFrame.of(call, terms, scope)
     evaluator = Evaluator(call.data, scope)
     values, labels, infinite = used_rows(evaluator, call, terms)

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Mapping, Sequence
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ class Layout(NamedTuple):
     n_dense: int
 
     @classmethod
-    def of(cls, design: Design, with_strips: bool) -> "Layout":
+    def of(cls, design: Design, with_strips: bool) -> Layout:
         recipes, has_intercept = list(design.recipes.values()), design.terms.has_intercept
         factored = list(filter(_is_large_factor, recipes)) if with_strips else []
         if not factored:
@@ -159,5 +160,5 @@ def design_rows(
         x = layout.columns(block_of(values, design.types, rows), rows.stop - rows.start, origin)
         return Block._make([x, *(None if vector is None else vector[rows] for vector in per_row)])
 
-    source = LocalBlocks(block, list(map(slice, ends, ends[1:])))
+    source = LocalBlocks(block, list(starmap(slice, pairwise(ends))))
     return Rows(source, n_rows, origin, has_intercept)

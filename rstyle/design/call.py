@@ -36,7 +36,7 @@ class ModelCall:
     @classmethod
     def record(
         cls, function: Callable[..., Any], caller: Mapping[str, Any], /, **arguments: Any
-    ) -> "ModelCall":
+    ) -> ModelCall:
         """Keep the arguments that are not None, safe from the user's later changes."""
         kept = {
             key: _kept(key, value, caller) for key, value in arguments.items() if value is not None
@@ -47,7 +47,7 @@ class ModelCall:
     def data(self) -> Table | None:
         return self.arguments["data"].value if "data" in self.arguments else None
 
-    def with_formula(self, formula: Formula) -> "ModelCall":
+    def with_formula(self, formula: Formula) -> ModelCall:
         return ModelCall(self.function, self.arguments | {"formula": formula})
 
     def __repr__(self) -> str:

@@ -212,7 +212,7 @@ class Curve(RowEvaluator):
             return _elements, [texts[0], key]
         positional, named = self.arguments(call, function)
         is_unconverted = all(
-            map(operator.is_, (*positional, *named.values()), map(seen.get, texts))
+            map(operator.is_, (*positional, *named.values()), map(seen.get, texts), strict=False)
         )
         return (partial(_quietly, function.run), texts) if is_unconverted else in_full
 

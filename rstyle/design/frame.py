@@ -129,7 +129,7 @@ class ModelFrame:
         table = None if data is None else Table.of(data, snapshot=False)
         return Evaluator(table, self.scope()).variable(expression)
 
-    def for_new_data(self, newdata: Any, terms: Terms, with_response: bool = False) -> "ModelFrame":
+    def for_new_data(self, newdata: Any, terms: Terms, with_response: bool = False) -> ModelFrame:
         """What `terms` need of other rows. Incomplete rows come back as gaps in the results."""
         table = Table.of(newdata, "newdata", snapshot=False)
         replay = Replay(table, Scope({}, self.captured), self.memory)

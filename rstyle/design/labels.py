@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Indices, Mask, Matrix, Vector
+from rstyle.arrays import Indices, Mask, Matrix, NamedVector, Vector
 from rstyle.base.frame_access import series_of
 from rstyle.base.indexes import index_of, numbered_rows
 
@@ -64,7 +64,7 @@ class RowLabels:
         *,
         gap: float = np.nan,
         weights: Vector | None = None,
-    ) -> "pd.Series[float]":
+    ) -> NamedVector:
         """One value for each row in use and, under `na_exclude`, a gap for each omitted.
 
         With `weights`, the rows of zero weight are left out.

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from rstyle.arrays import Indices
 from rstyle.base.values import MISSING_CODE, Coded, Value
 
-Variable = TypeVar("Variable", bound=Value)
 
-
-class _OnRows(Mapping[str, Variable]):
+class _OnRows[Variable: Value](Mapping[str, Variable]):
     """A variable's rows are copied out only if it is asked for by name."""
 
     def __init__(self, whole: Mapping[str, Variable], rows: Indices) -> None:
@@ -35,7 +33,9 @@ class _OnRows(Mapping[str, Variable]):
         return len(self.whole)
 
 
-def on_rows(whole: Mapping[str, Variable], rows: Indices | None) -> Mapping[str, Variable]:
+def on_rows[Variable: Value](
+    whole: Mapping[str, Variable], rows: Indices | None
+) -> Mapping[str, Variable]:
     """None stands for all the rows."""
     return whole if rows is None else _OnRows(whole, rows)
 

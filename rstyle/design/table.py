@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.base.conversion import Times, to_value_or_times
-from rstyle.base.frame_access import column_at, labels_in, safe_copy
+from rstyle.base.frame_access import column_at, labels_in
 from rstyle.base.values import Value
 from rstyle.errors import RStyleError, rows_elsewhere
 
@@ -37,7 +37,7 @@ class Table:
                 raise RStyleError(
                     f"The columns of {name} have several levels. Flatten their names."
                 )
-            frame = safe_copy(data) if snapshot else data
+            frame = data.copy(deep=False) if snapshot else data
             return cls(frame, labels_in(columns), len(index := frame.index), index)
         if is_dask_frame(data):
             return cls(data.copy(), tuple(data.columns), n_rows=0)

@@ -1,6 +1,6 @@
 """The type that each variable has in a design: numbers, or levels with a contrast."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,8 @@ class Levels(NamedTuple):
     contrast: Contrast
 
 
-VariableType: TypeAlias = Numbers | Levels
-Predictor: TypeAlias = np.ndarray | NumberMatrix | Factor
+type VariableType = Numbers | Levels
+type Predictor = np.ndarray | NumberMatrix | Factor
 
 ONE_COLUMN = Numbers()
 

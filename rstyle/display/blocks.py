@@ -5,7 +5,6 @@ Blank lines around a block's text are console spacing, which the markup formats 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,6 @@ class NamedValues:
     gap: int = 1
 
 
-Block: TypeAlias = Text | Heading | Code | Note | Table | NamedValues
+type Block = Text | Heading | Code | Note | Table | NamedValues
 
 BLANK_LINE = Text("")

@@ -4,13 +4,15 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
+
+lazy from tabulate import tabulate
 
 from rstyle.display.blocks import Block, Code, Heading, NamedValues, Note, Table
 from rstyle.display.console import text_width
 from rstyle.display.options import settings
 
-Alignment: TypeAlias = Literal["left", "center", "right"]
+type Alignment = Literal["left", "center", "right"]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _CONSOLE_RULE = re.compile(r"^-{3,}$", re.MULTILINE)
@@ -54,8 +56,6 @@ class Markup(ABC):
         return [grid]
 
     def tabulated(self, grid: Grid, layout: str) -> str:
-        from tabulate import tabulate
-
         # Without a row, tabulate knows of no columns.
         rows = [grid.headers, *(grid.rows or [[""] * len(grid.headers)])]
         headers, *body = ([self.escape(one_line(cell)) for cell in row] for row in rows)

@@ -61,7 +61,7 @@ class options:
 
     def __init__(
         self,
-        previous: "options | None" = None,
+        previous: options | None = None,
         /,
         *,
         digits: int | None = None,

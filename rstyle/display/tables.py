@@ -35,11 +35,11 @@ class Column:
     # The cells that have no value, where other NaNs are to show as results that are undefined.
     absent: Mask | None = None
 
-    def at(self, rows: Indices) -> "Column":
+    def at(self, rows: Indices) -> Column:
         absent = None if self.absent is None else self.absent[rows]
         return replace(self, values=self.values[rows], absent=absent)
 
-    def zapped(self, digits: int) -> "Column":
+    def zapped(self, digits: int) -> Column:
         """With the values that are tiny beside the largest as zero, as in an `anova` table."""
         if self.role is not Role.PLAIN:
             return self

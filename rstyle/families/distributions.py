@@ -26,7 +26,7 @@ class WeightTotals(NamedTuple):
     least: float = 1
     greatest: float = 1
 
-    def merged(self, other: "WeightTotals") -> "WeightTotals":
+    def merged(self, other: WeightTotals) -> WeightTotals:
         return WeightTotals(
             self.n_positive + other.n_positive,
             self.total + other.total,

@@ -20,7 +20,7 @@ class Latent(NamedTuple):
     density: Curve
     score: Curve  # The slope of the log density.
 
-    def mirrored(self) -> "Latent":
+    def mirrored(self) -> Latent:
         below, above, density, score = self
         return Latent(
             lambda z: above(-z), lambda z: below(-z), lambda z: density(-z), lambda z: -score(-z)

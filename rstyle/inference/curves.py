@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import confidence_level
+from rstyle.arrays import NamedVector
 from rstyle.base.indexes import named_matrix
 from rstyle.display.blocks import Block, Code, Heading
 from rstyle.display.tables import Column, Role
@@ -50,7 +51,7 @@ def curve_comparison(fits: Sequence[Comparable]) -> AnovaTable:
 
 def curve_intervals(
     estimates: Estimates, problem: CurveProblem, parm: Any, level: float
-) -> "pd.Series[float] | pd.DataFrame":
+) -> NamedVector | pd.DataFrame:
     """From the profile t statistic (Bates and Watts, 1988). One parameter gives a series."""
     chosen = chosen_parameters(estimates, parm)
     cutoff = critical_value(confidence_level(level), estimates.df)

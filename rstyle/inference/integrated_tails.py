@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from scipy import special
+lazy from scipy.optimize import brentq
 
 from rstyle.arrays import Vector
 from rstyle.errors import quiet_arithmetic
@@ -68,7 +69,6 @@ def studentized_range_p(statistics: Vector, n_means: int, df: float) -> Vector:
 @lru_cache(maxsize=64)
 def studentized_range_quantile(level: float, n_means: int, df: float) -> float:
     """R's `qtukey`, which lies between the bounds for one pair of means and for all pairs."""
-    from scipy.optimize import brentq
 
     def excess(statistic: float) -> float:
         return float(studentized_range_p(np.array([statistic]), n_means, df)[0]) - (1 - level)

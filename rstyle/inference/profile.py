@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import confidence_level
-from rstyle.arrays import Vector
+from rstyle.arrays import NamedVector, Vector
 from rstyle.base.indexes import named_matrix
 from rstyle.inference.tails import critical_value
 from rstyle.inference.wald import chosen_parameters, interval_headers
@@ -24,7 +24,7 @@ Profiler = Callable[[int], Callable[[float], float]]
 
 def profile_intervals(
     estimates: Estimates, profiler: Profiler, parm: Any, level: float
-) -> "pd.Series[float] | pd.DataFrame":
+) -> NamedVector | pd.DataFrame:
     """One parameter gives a series, as in R."""
     chosen, cutoff = (
         chosen_parameters(estimates, parm),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.arrays import AnySeries
 from rstyle.base.indexes import index_of, named_matrix
 from rstyle.display.blocks import Block
 from rstyle.display.options import fewer_digits
@@ -22,7 +23,7 @@ class TableAccess:
     def to_frame(self) -> pd.DataFrame:
         raise NotImplementedError
 
-    def __getitem__(self, column: str) -> "pd.Series[Any]":
+    def __getitem__(self, column: str) -> AnySeries:
         frame = self.to_frame()
         if column not in list(frame.columns):
             raise RStyleError(f"There is no column {column!r}, only {listing(frame.columns, 12)}.")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Matrix
+from rstyle.arrays import AnySeries, Matrix, NamedVector
 from rstyle.base.indexes import index_of
 from rstyle.base.levels import as_factor
 from rstyle.base.values import MISSING_CODE, Factor, Value
@@ -38,7 +38,7 @@ def indicators(classes: Factor) -> Matrix:
     return np.equal.outer(np.arange(len(classes.levels)), classes.codes).astype(float).T
 
 
-def likeliest(scores: Matrix, levels: tuple[str, ...], labels: RowLabels) -> "pd.Series[str]":
+def likeliest(scores: Matrix, levels: tuple[str, ...], labels: RowLabels) -> AnySeries:
     """The class that scores highest, or the first of those. A lone column scores the second."""
     winners = scores[:, 0] > 0.5 if scores.shape[1] == 1 else scores.argmax(axis=1)
     codes = np.where(np.isnan(scores).any(axis=1), MISSING_CODE, winners)
@@ -50,7 +50,7 @@ def likeliest(scores: Matrix, levels: tuple[str, ...], labels: RowLabels) -> "pd
 
 def by_row(
     values: Matrix, names: tuple[str, ...], labels: RowLabels, with_gaps: bool = True
-) -> "pd.Series[float] | pd.DataFrame":
+) -> NamedVector | pd.DataFrame:
     if values.shape[1] == 1:
         return labels.series(values[:, 0], with_gaps)
     return labels.table(values, names, with_gaps)

@@ -5,7 +5,7 @@ import functools
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import pandas as pd
 
@@ -13,10 +13,8 @@ from rstyle.design.table import Table, is_dask_frame
 from rstyle.errors import held_warnings, rows_elsewhere
 from rstyle.models.prediction import Prediction
 
-Method = TypeVar("Method", bound=Callable[..., Any])
 
-
-def by_partition(method: Method) -> Method:
+def by_partition[Method: Callable[..., Any]](method: Method) -> Method:
     """Run a method of a fit on each partition of its training rows, if it has partitions."""
 
     @functools.wraps(method)
@@ -29,7 +27,7 @@ def by_partition(method: Method) -> Method:
     return cast(Method, dispatch)
 
 
-def predicts_by_partition(predict: Method) -> Method:
+def predicts_by_partition[Method: Callable[..., Any]](predict: Method) -> Method:
     """As `by_partition`, and for new data in a Dask frame, whatever the fit was made from."""
     on_training_rows = by_partition(predict)
 

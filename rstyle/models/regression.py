@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, flag, one_of
-from rstyle.arrays import Vector
-from rstyle.base.frame_access import safe_copy
+from rstyle.arrays import NamedVector, Vector
 from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import Block, Heading, NamedValues, Text
 from rstyle.display.numbers import format_numbers
@@ -75,12 +74,12 @@ class Regression(WaldMethods, NestedMethods, Fit):
         return self.solution.unshifted(self.shifted_coefficients)
 
     @property
-    def coefficients(self) -> "pd.Series[float]":
+    def coefficients(self) -> NamedVector:
         return named_vector(self.coefficient_values, self.design.names)
 
     coef = coefficients
 
-    def get_coef(self, complete: bool = True) -> "pd.Series[float]":
+    def get_coef(self, complete: bool = True) -> NamedVector:
         return self.coefficients if flag("complete", complete) else self.coefficients.dropna()
 
     def estimates(self, dispersion: tuple[float, float] | None = None) -> Estimates:
@@ -133,35 +132,35 @@ class Regression(WaldMethods, NestedMethods, Fit):
         # A row that a coefficient has to itself must come out at 1 exactly.
         return np.where(leverages > 1 - ROUND_OFF * self.solution.condition, 1.0, leverages)
 
-    def _field(self, values: Vector) -> "pd.Series[float]":
+    def _field(self, values: Vector) -> NamedVector:
         """R's fields have only the rows in use, even under `na_exclude`."""
         return self.frame.labels.series(values, with_gaps=False)
 
     # Kept, so that a loop over `fit.residuals[i]` takes linear time.
 
     @cached_property
-    def _fitted_values(self) -> "pd.Series[float]":
+    def _fitted_values(self) -> NamedVector:
         return self._field(self.means)
 
     @cached_property
     @quiet_arithmetic
-    def _residuals(self) -> "pd.Series[float]":
+    def _residuals(self) -> NamedVector:
         return self._field(self.residual_values("working"))
 
     @property
-    def fitted_values(self) -> "pd.Series[float]":
-        return safe_copy(self._fitted_values)
+    def fitted_values(self) -> NamedVector:
+        return self._fitted_values.copy(deep=False)
 
     fitted = fitted_values
 
     @property
-    def residuals(self) -> "pd.Series[float]":
-        return safe_copy(self._residuals)
+    def residuals(self) -> NamedVector:
+        return self._residuals.copy(deep=False)
 
     resid = residuals
 
     @property
-    def y(self) -> "pd.Series[float]":
+    def y(self) -> NamedVector:
         return self._field(self.response.y)
 
     @property
@@ -173,11 +172,11 @@ class Regression(WaldMethods, NestedMethods, Fit):
         return model_frame(self)
 
     @property
-    def offset(self) -> "pd.Series[float] | None":
+    def offset(self) -> NamedVector | None:
         return None if self.frame.offset is None else self._field(self.frame.offset)
 
     @by_partition
-    def get_fitted(self) -> "pd.Series[float]":
+    def get_fitted(self) -> NamedVector:
         labels = self.frame.labels
         return labels.series(self.means) if labels.keeps_gaps else self.fitted_values
 
@@ -196,14 +195,14 @@ class Regression(WaldMethods, NestedMethods, Fit):
     @by_partition
     @quiet_arithmetic
     @checks_switches
-    def get_weighted_residuals(self, drop0: bool = True) -> "pd.Series[float]":
+    def get_weighted_residuals(self, drop0: bool = True) -> NamedVector:
         weights = self.row_weights if drop0 else None
         return self.frame.labels.series(self.residual_values("deviance"), weights=weights)
 
     # Against other fits.
 
     @quiet_arithmetic
-    def contains(self, other: "Regression") -> bool:
+    def contains(self, other: Regression) -> bool:
         has_its_terms = set(other.terms.terms) <= set(self.terms.terms)
         if has_its_terms and self.terms.has_intercept >= other.terms.has_intercept:
             return True

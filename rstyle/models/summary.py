@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rstyle.arrays import AnySeries
 from rstyle.base.indexes import index_of, named_matrix
 from rstyle.design.call import ModelCall
 from rstyle.display.printable import Printable
@@ -38,7 +39,7 @@ class RegressionSummary(Printable):
         return self.wald
 
     @property
-    def aliased(self) -> "pd.Series[bool]":
+    def aliased(self) -> AnySeries:
         return pd.Series(np.isnan(self.wald.values), index_of(self.wald.names), dtype=bool)
 
     @property

@@ -2,33 +2,31 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from matplotlib import axes, pyplot
+lazy from matplotlib.figure import Figure
 
 from rstyle.arrays import Vector
 from rstyle.errors import RStyleError
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
+# An alias, so that reading a signature does not load matplotlib.
+type Axes = axes.Axes
 # The axes of a plot with one panel, or an array of those of several.
-Panels: TypeAlias = "Axes | NDArray[np.object_]"
+type Panels = Axes | NDArray[np.object_]
 
 MAX_PANELS = 100
 
 
-def new_axes(ax: "Axes | None", size: tuple[float, float] = (6, 4.5)) -> "Axes":
+def new_axes(ax: Axes | None, size: tuple[float, float] = (6, 4.5)) -> Axes:
     """The user's axes, or those of a new figure, as R's `plot` starts one."""
     return new_figure(size).add_subplot() if ax is None else current_axes(ax)
 
 
-def current_axes(ax: "Axes | None") -> "Axes":
+def current_axes(ax: Axes | None) -> Axes:
     """The user's axes, or the last that were drawn on, as R's `abline` takes them."""
-    from matplotlib import axes, pyplot
-
     if ax is None:
         if not pyplot.get_fignums():
             raise RStyleError(
@@ -43,16 +41,14 @@ def current_axes(ax: "Axes | None") -> "Axes":
     return ax
 
 
-def new_figure(size: tuple[float, float], layout: Any = "constrained") -> "Figure":
-    from matplotlib import pyplot
-
+def new_figure(size: tuple[float, float], layout: Any = "constrained") -> Figure:
     # Loads the backend, whose settings the context would undo: Jupyter would show one figure only.
     pyplot.draw_if_interactive()  # type: ignore[no-untyped-call]
     with pyplot.rc_context({"figure.max_open_warning": 0}):
         return pyplot.figure(figsize=size, layout=layout)
 
 
-def new_panels(ax: Any, count: int, n_columns: int | None = None) -> list["Axes"]:
+def new_panels(ax: Any, count: int, n_columns: int | None = None) -> list[Axes]:
     """One of the user's axes for each panel, or a grid on a new figure."""
     if ax is not None:
         given = np.ravel(np.array(ax, dtype=object))
@@ -69,17 +65,17 @@ def new_panels(ax: Any, count: int, n_columns: int | None = None) -> list["Axes"
     return [figure.add_subplot(n_rows, n_columns, place + 1) for place in range(count)]
 
 
-def as_panels(axes: Sequence["Axes"]) -> Panels:
-    return axes[0] if len(axes) == 1 else np.array(axes, dtype=object)
+def as_panels(panels: Sequence[Axes]) -> Panels:
+    return panels[0] if len(panels) == 1 else np.array(panels, dtype=object)
 
 
-def title_panels(axes: Sequence["Axes"], title: str | None) -> None:
+def title_panels(panels: Sequence[Axes], title: str | None) -> None:
     """One title over several panels."""
     if title:
-        axes[0].figure.suptitle(plain(title))
+        panels[0].figure.suptitle(plain(title))
 
 
-def inches(ax: "Axes") -> Vector:
+def inches(ax: Axes) -> Vector:
     """The width and the height."""
     return np.array([ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi])
 

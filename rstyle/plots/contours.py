@@ -1,15 +1,14 @@
 """The guides of the two leverage plots, from Cook's distance = residual² × odds / rank."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.ticker import MaxNLocator
 
 from rstyle.arrays import Vector
+from rstyle.plots.canvas import Axes
 from rstyle.plots.lines import draw_straight
 from rstyle.plots.style import line
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _GREY, _SMALL = "#808080", 8
 _ROUND_STEPS = [1, 2, 5, 10]
@@ -19,7 +18,7 @@ def odds(leverages: Vector) -> Vector:
     return leverages / (1 - leverages)
 
 
-def draw_cooks_contours(ax: "Axes", levels: Vector, rank: int) -> None:
+def draw_cooks_contours(ax: Axes, levels: Vector, rank: int) -> None:
     """Curves of equal Cook's distance, among standardized residuals against leverage."""
     if not len(levels) or not rank:
         return
@@ -40,10 +39,8 @@ def draw_cooks_contours(ax: "Axes", levels: Vector, rank: int) -> None:
     )
 
 
-def draw_residual_rays(ax: "Axes", largest: float, rank: int) -> None:
+def draw_residual_rays(ax: Axes, largest: float, rank: int) -> None:
     """Lines of equal standardized residual, among Cook's distances against the leverage's odds."""
-    from matplotlib.ticker import MaxNLocator
-
     if not (rank and np.isfinite(largest)):
         return
     right, top = ax.get_xlim()[1], ax.get_ylim()[1]
@@ -59,7 +56,7 @@ def draw_residual_rays(ax: "Axes", largest: float, rank: int) -> None:
             _mark(ax, f"{residual:g}", (top / slope, top), (6, -7))
 
 
-def _mark(ax: "Axes", text: str, point: tuple[float, float], offset: tuple[int, int]) -> None:
+def _mark(ax: Axes, text: str, point: tuple[float, float], offset: tuple[int, int]) -> None:
     """A guide's value, where it leaves the plot. One that lies beyond the limits is not shown."""
     if min(ax.get_ylim()) <= point[1] <= max(ax.get_ylim()):
         look: dict[str, Any] = {"color": _GREY, "fontsize": _SMALL, "ha": "center", "va": "center"}

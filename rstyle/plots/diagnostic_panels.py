@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from scipy import special
@@ -17,15 +17,12 @@ from rstyle.inference.diagnostics.influence import (
     standardized_residuals,
 )
 from rstyle.plots import marks
-from rstyle.plots.canvas import plain
+from rstyle.plots.canvas import Axes, plain
 from rstyle.plots.contours import draw_cooks_contours, draw_residual_rays, odds
 from rstyle.plots.lines import draw_straight
 from rstyle.plots.quantiles import expected_quantiles, quartile_line
 from rstyle.plots.style import Style, line
 from rstyle.protocols import Measure
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_LEVEL_LABELS = 30
 
@@ -76,7 +73,7 @@ class Diagnostics:
         if len(rows := np.flatnonzero(self.fit.leverages == 1)):
             warn(f"The rows {listing(self.labels[rows])} have a leverage of one, and are left out.")
 
-    def residuals_against_fitted(self, ax: "Axes") -> None:
+    def residuals_against_fitted(self, ax: Axes) -> None:
         residuals = self._weighed(
             self.fit.residual_values("response" if self.is_linear else "pearson")
         )
@@ -85,7 +82,7 @@ class Diagnostics:
         ax.axhline(0, **line("gray", "dotted"))
         self._scatter(ax, x, residuals, np.abs(residuals))
 
-    def quantiles(self, ax: "Axes") -> None:
+    def quantiles(self, ax: Axes) -> None:
         if self.is_linear:
             y, name = self.standardized, self.standardized_name
         else:
@@ -100,19 +97,19 @@ class Diagnostics:
             draw_straight(ax, *quartile_line(y, distribution), **line("gray50", "dotted"))
         replace(self, smoothing=None)._scatter(ax, x, y, np.abs(y))
 
-    def scale_location(self, ax: "Axes") -> None:
+    def scale_location(self, ax: Axes) -> None:
         x, y = self.fit.linear_predictor, np.sqrt(np.abs(self.standardized))
         names = (self.fitted_name, f"√|{self.standardized_name}|")
         self._frame(ax, 3, "Scale-Location", names, x, _from_zero(y))
         self._scatter(ax, x, y, y)
 
-    def distances_by_row(self, ax: "Axes") -> None:
+    def distances_by_row(self, ax: Axes) -> None:
         x, y = np.arange(1.0, len(self.distances) + 1), self.distances
         self._frame(ax, 4, "Cook's distance", ("Obs. number", "Cook's distance"), x, _from_zero(y))
         marks.draw_spikes(ax, x, y, self.style)
         self._label(ax, x, y, y)
 
-    def residuals_against_leverage(self, ax: "Axes") -> None:
+    def residuals_against_leverage(self, ax: Axes) -> None:
         y = self.standardized
         x = np.where(np.isnan(y), np.nan, self.fit.leverages)
         factors = [
@@ -129,7 +126,7 @@ class Diagnostics:
         draw_cooks_contours(ax, self.cook_levels, self.fit.rank)
         return self._scatter(ax, x, y, self.distances)
 
-    def _residuals_against_levels(self, ax: "Axes", factors: list[tuple[str, Factor]]) -> None:
+    def _residuals_against_levels(self, ax: Axes, factors: list[tuple[str, Factor]]) -> None:
         """With equal leverages, each combination of levels gets a place instead."""
         x, y = np.zeros(len(self.fit.frame)), self.standardized
         for _, factor in factors:
@@ -145,7 +142,7 @@ class Diagnostics:
         ax.axhline(0, **line("gray", "dotted"))
         self._scatter(ax, x, y, np.abs(y))
 
-    def distances_against_leverage(self, ax: "Axes") -> None:
+    def distances_against_leverage(self, ax: Axes) -> None:
         y = self.distances
         x = np.where(np.isnan(y), np.nan, odds(self.fit.leverages))
         title, names = "Cook's dist vs Leverage h / (1 − h)", ("Leverage h", "Cook's distance")
@@ -154,7 +151,7 @@ class Diagnostics:
         self._scatter(ax, x, y, y)
 
     def _frame(
-        self, ax: "Axes", number: int, title: str, names: tuple[str, str], x: Any, y: Any
+        self, ax: Axes, number: int, title: str, names: tuple[str, str], x: Any, y: Any
     ) -> None:
         style, caption = self.style, title if self.captions is None else self.captions[number - 1]
         main = "\n".join(filter(None, [style.main, caption]))
@@ -162,7 +159,7 @@ class Diagnostics:
             ax, x, y
         )
 
-    def _scatter(self, ax: "Axes", x: Vector, y: Vector, extremity: Vector) -> None:
+    def _scatter(self, ax: Axes, x: Vector, y: Vector, extremity: Vector) -> None:
         marks.draw_points(ax, x, y, self.style)
         if self.smoothing is not None:
             marks.draw_smooth(
@@ -170,12 +167,12 @@ class Diagnostics:
             )
         self._label(ax, x, y, extremity)
 
-    def _label(self, ax: "Axes", x: Vector, y: Vector, extremity: Vector) -> None:
+    def _label(self, ax: Axes, x: Vector, y: Vector, extremity: Vector) -> None:
         rows = marks.most_extreme(extremity, self.n_labelled)
         marks.label_points(ax, x[rows], y[rows], self.labels[rows], self.label_size)
 
 
-DRAWINGS: tuple[Callable[[Diagnostics, "Axes"], None], ...] = (
+DRAWINGS: tuple[Callable[[Diagnostics, Axes], None], ...] = (
     Diagnostics.residuals_against_fitted,
     Diagnostics.quantiles,
     Diagnostics.scale_location,

@@ -1,19 +1,16 @@
 """The plots that a factor calls for: boxes, bars and spines."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from matplotlib.ticker import MaxNLocator
 
 from rstyle.arrays import Vector
 from rstyle.base.values import Factor
 from rstyle.errors import RStyleError
-from rstyle.plots.canvas import inches, plain
+from rstyle.plots.canvas import Axes, inches, plain
 from rstyle.plots.marks import draw_points
 from rstyle.plots.style import Style, line
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_LEVELS = 200
 _WHISKER_REACH = 1.5
@@ -27,14 +24,14 @@ def check_levels(factor: Factor, name: str) -> None:
         )
 
 
-def mark_levels(ax: "Axes", levels: tuple[str, ...], places: Vector | None = None) -> None:
+def mark_levels(ax: Axes, levels: tuple[str, ...], places: Vector | None = None) -> None:
     ax.set_xticks(np.arange(1, len(levels) + 1) if places is None else places, map(plain, levels))
     room = _CHARACTERS_PER_INCH * inches(ax)[0]
     if len(levels) * max(map(len, levels), default=0) > room:
         ax.tick_params("x", labelrotation=90)
 
 
-def draw_boxes(ax: "Axes", groups: Factor, y: Vector, style: Style) -> None:
+def draw_boxes(ax: Axes, groups: Factor, y: Vector, style: Style) -> None:
     """Tukey's box plots, whose hinges are the medians of each half. `col` fills the boxes."""
     is_known = (groups.codes >= 0) & np.isfinite(y)
     codes, y = groups.codes[is_known], y[is_known]
@@ -76,14 +73,14 @@ def _box(ordered: Vector) -> dict[str, float]:
     return {"whislo": near[0], "q1": lower, "med": middle, "q3": upper, "whishi": near[-1]}
 
 
-def draw_bars(ax: "Axes", factor: Factor, style: Style) -> None:
+def draw_bars(ax: Axes, factor: Factor, style: Style) -> None:
     counts = np.bincount(factor.codes[factor.codes >= 0], minlength=len(factor.levels))
     style.set_up(ax, [0.5, len(counts) + 0.5], [0, counts.max()])
     ax.bar(np.arange(1, len(counts) + 1), counts, color=style.inks, edgecolor="black")
     mark_levels(ax, factor.levels)
 
 
-def draw_spines(ax: "Axes", x: Vector | Factor, y: Factor, style: Style) -> None:
+def draw_spines(ax: Axes, x: Vector | Factor, y: Factor, style: Style) -> None:
     """The shares of y's levels within each level or interval of x, as wide as its own share."""
     groups, breaks = (x, None) if isinstance(x, Factor) else _intervals(x)
     is_known = (groups.codes >= 0) & (y.codes >= 0)
@@ -119,8 +116,6 @@ def greys(count: int) -> list[str]:
 
 def _intervals(x: Vector) -> tuple[Factor, Vector]:
     """About as many as Sturges' rule gives, with round ends."""
-    from matplotlib.ticker import MaxNLocator
-
     finite = x[np.isfinite(x)]
     locator = MaxNLocator(int(1.5 * (np.log2(len(finite)) + 1)) + 1, steps=[1, 2, 5, 10])
     breaks = np.array(locator.tick_values(finite.min(), finite.max()))

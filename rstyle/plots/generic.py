@@ -1,7 +1,7 @@
 """The function `plot`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from rstyle.design.syntax.formula import Formula, as_formula
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
 from rstyle.plots import factors
-from rstyle.plots.canvas import Panels, as_panels, new_axes, new_panels
+from rstyle.plots.canvas import Axes, Panels, as_panels, new_axes, new_panels
 from rstyle.plots.marks import draw
 from rstyle.plots.pairs import draw_pairs
 from rstyle.plots.style import Style
@@ -23,9 +23,6 @@ from rstyle.plots.variables import (
     vector_variable,
 )
 from rstyle.protocols import require
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def plot(x: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -129,7 +126,7 @@ def _check_plottable(x: Variable, y: Variable) -> None:
         raise RStyleError(f"There is nothing to plot: no row has finite {x.name} and {y.name}.")
 
 
-def _draw_against(ax: "Axes", x: Variable, y: Variable, style: Style) -> None:
+def _draw_against(ax: Axes, x: Variable, y: Variable, style: Style) -> None:
     if isinstance(y.value, Factor):
         factors.draw_spines(ax, x.value, y.value, style)
         return

@@ -1,6 +1,6 @@
 """Straight lines, added to a plot."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -8,11 +8,8 @@ from rstyle.arrays import Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.design.matrix import INTERCEPT
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
-from rstyle.plots.canvas import current_axes
+from rstyle.plots.canvas import Axes, current_axes
 from rstyle.plots.style import line
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @quiet_arithmetic
@@ -27,8 +24,8 @@ def abline(
     col: Any = "black",
     lty: Any = 1,
     lwd: Any = 1,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Add straight lines to the last plot, like R's `abline`. The limits stay as they are.
 
     Parameters
@@ -67,7 +64,7 @@ def abline(
     return ax
 
 
-def draw_straight(ax: "Axes", intercept: float, slope: float, **look: Any) -> None:
+def draw_straight(ax: Axes, intercept: float, slope: float, **look: Any) -> None:
     """A line from edge to edge, which is straight on the page whatever the scales."""
     x = np.array(ax.get_xlim())
     y = intercept + slope * (np.log10(x) if ax.get_xscale() == "log" else x)

@@ -1,17 +1,14 @@
 """Points, lines and labels, on axes whose limits are set."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rstyle.arrays import Indices, Vector
-from rstyle.plots.canvas import inches, plain
+from rstyle.plots.canvas import Axes, inches, plain
 from rstyle.plots.style import Style
 from rstyle.solvers.lowess import lowess
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # Past this many points, only one is drawn in each cell of a grid about as fine as the pixels.
 _MANY_POINTS = 20_000
@@ -21,7 +18,7 @@ _STEPS = {"s": "steps-post", "S": "steps-pre"}
 _LABEL_POINTS, _LABEL_GAP = 8, 5
 
 
-def draw(ax: "Axes", x: Vector, y: Vector, style: Style) -> None:
+def draw(ax: Axes, x: Vector, y: Vector, style: Style) -> None:
     """A whole plot of y against x, of the style's type."""
     style.set_up(ax, x, y)
     if style.type in "lbosS":
@@ -32,14 +29,14 @@ def draw(ax: "Axes", x: Vector, y: Vector, style: Style) -> None:
         draw_points(ax, x, y, style)
 
 
-def draw_line(ax: "Axes", x: Vector, y: Vector, **look: Any) -> None:
+def draw_line(ax: Axes, x: Vector, y: Vector, **look: Any) -> None:
     """A long line goes in pieces, since matplotlib's renderer may overflow on the whole."""
     for start in range(0, max(len(x) - 1, 1), _MANY_POINTS):
         piece = slice(start, start + _MANY_POINTS + 1)
         ax.plot(x[piece], y[piece], rasterized=len(x) > _MANY_POINTS, **look)
 
 
-def draw_points(ax: "Axes", x: Vector, y: Vector, style: Style) -> None:
+def draw_points(ax: Axes, x: Vector, y: Vector, style: Style) -> None:
     """Colours, symbols and sizes are recycled over the points."""
     shown = _visible(ax, x, y)
     distinct, places = style.shapes
@@ -58,7 +55,7 @@ def draw_points(ax: "Axes", x: Vector, y: Vector, style: Style) -> None:
         points.set(edgecolor=ink, facecolor=ink if symbol.is_solid else fill)
 
 
-def draw_spikes(ax: "Axes", x: Vector, y: Vector, style: Style) -> None:
+def draw_spikes(ax: Axes, x: Vector, y: Vector, style: Style) -> None:
     """A line from zero to each point. Of those that hide each other, the longest are drawn."""
     shown = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     if len(shown) > _MANY_POINTS:
@@ -70,7 +67,7 @@ def draw_spikes(ax: "Axes", x: Vector, y: Vector, style: Style) -> None:
     ax.vlines(x[shown], base, y[shown], **look)
 
 
-def draw_smooth(ax: "Axes", x: Vector, y: Vector, iterations: int, **look: Any) -> None:
+def draw_smooth(ax: Axes, x: Vector, y: Vector, iterations: int, **look: Any) -> None:
     is_finite = np.isfinite(x) & np.isfinite(y)
     if is_finite.any():
         ax.plot(*lowess(x[is_finite], y[is_finite], iterations), label="lowess", **look)
@@ -80,12 +77,12 @@ def _recycled(values: np.ndarray, positions: Indices) -> np.ndarray:
     return values if len(values) == 1 else values[positions % len(values)]
 
 
-def _places(ax: "Axes", x: Vector, y: Vector) -> np.ndarray:
+def _places(ax: Axes, x: Vector, y: Vector) -> np.ndarray:
     """Where the points are, from 0 to 1 across and up the axes."""
     return (ax.transScale + ax.transLimits).transform(np.column_stack([x, y]))
 
 
-def _visible(ax: "Axes", x: Vector, y: Vector) -> Indices:
+def _visible(ax: Axes, x: Vector, y: Vector) -> Indices:
     """The points to draw, in order. Of those that hide each other, the last is kept."""
     finite = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     if len(finite) <= _MANY_POINTS:
@@ -106,9 +103,7 @@ def most_extreme(sizes: Vector, count: int) -> Indices:
     return known[np.argsort(-sizes[known], kind="stable")[:count]]
 
 
-def label_points(
-    ax: "Axes", x: Vector, y: Vector, labels: Sequence[object], cex: float = 1
-) -> None:
+def label_points(ax: Axes, x: Vector, y: Vector, labels: Sequence[object], cex: float = 1) -> None:
     """Each label goes on the inner side of its point, and moves off the others and their points."""
     size, extent = _LABEL_POINTS * cex, 72 * inches(ax)
     places = _places(ax, x, y) * extent
@@ -142,6 +137,6 @@ class _Strip(NamedTuple):
     right: float
     height: float
 
-    def covers(self, other: "_Strip", size: float) -> bool:
+    def covers(self, other: _Strip, size: float) -> bool:
         is_level = abs(self.height - other.height) < 1.1 * size
         return is_level and self.left < other.right and other.left < self.right

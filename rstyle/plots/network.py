@@ -1,16 +1,15 @@
 """The diagram of a network."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.collections import LineCollection
+lazy from matplotlib.lines import Line2D
 
 from rstyle.arrays import Matrix, Vector
-from rstyle.plots.canvas import new_axes, plain
+from rstyle.plots.canvas import Axes, new_axes, plain
 from rstyle.solvers.networks.wiring import Wiring
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _POSITIVE, _NEGATIVE = "#2166ac", "#d6604d"
 _BIAS_HEIGHT = 0.62  # The other units lie within half a unit of zero.
@@ -22,8 +21,8 @@ def draw_network(
     input_names: Sequence[str],
     output_names: Sequence[str],
     title: str | None,
-    ax: "Axes | None",
-) -> "Axes":
+    ax: Axes | None,
+) -> Axes:
     """Layers go from left to right. Each layer's biases come from a unit marked 1 above it."""
     tallest, depth = max(wiring.sizes), len(wiring.sizes) - 1
     ax = new_axes(ax, (min(4 + 1.6 * depth, 16), float(np.clip(1 + 0.4 * tallest, 4, 14))))
@@ -69,10 +68,7 @@ def _curves(starts: Matrix, ends: Matrix, n_in_the_way: int) -> np.ndarray:
     return curves
 
 
-def _draw_weights(ax: "Axes", curves: np.ndarray, weights: Vector) -> None:
-    from matplotlib.collections import LineCollection
-    from matplotlib.lines import Line2D
-
+def _draw_weights(ax: Axes, curves: np.ndarray, weights: Vector) -> None:
     widths = 0.3 + 3.2 * np.abs(weights) / (np.abs(weights).max() or 1)
     colours = np.where(weights < 0, _NEGATIVE, _POSITIVE).tolist()
     ax.add_collection(LineCollection(list(curves), linewidths=widths, colors=colours, alpha=0.8))
@@ -81,9 +77,7 @@ def _draw_weights(ax: "Axes", curves: np.ndarray, weights: Vector) -> None:
     ax.legend(keys, labels, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False)
 
 
-def _name_units(
-    ax: "Axes", places: Matrix, names: Sequence[str], side: int, diameter: float
-) -> None:
+def _name_units(ax: Axes, places: Matrix, names: Sequence[str], side: int, diameter: float) -> None:
     for place, name in zip(places, names, strict=True):
         ax.annotate(
             plain(name),

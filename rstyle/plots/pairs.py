@@ -3,14 +3,14 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rstyle.design.syntax.formula import Formula
 from rstyle.errors import RStyleError, quiet_arithmetic
-from rstyle.plots.canvas import new_figure, new_panels, plain, title_panels
+from rstyle.plots.canvas import Axes, new_figure, new_panels, plain, title_panels
 from rstyle.plots.marks import draw
 from rstyle.plots.style import Style
 from rstyle.plots.variables import (
@@ -20,9 +20,6 @@ from rstyle.plots.variables import (
     is_table,
     table_variables,
 )
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_VARIABLES = 25
 
@@ -103,7 +100,7 @@ def _grid(count: int) -> NDArray[np.object_]:
     return np.asarray(new_figure((side, side), "none").subplots(count, count, gridspec_kw=spacing))
 
 
-def _mark_edges(ax: "Axes", row: int, column: int, variables: list[Variable]) -> None:
+def _mark_edges(ax: Axes, row: int, column: int, variables: list[Variable]) -> None:
     """As in R, the scales alternate between opposite edges of the matrix."""
     last = len(variables) - 1
     sides: list[tuple[Any, Variable, str | None]] = [

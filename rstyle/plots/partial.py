@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,11 @@ from rstyle.design.syntax.expressions import Name
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
 from rstyle.inference.diagnostics.influence import Influence
 from rstyle.plots import marks
-from rstyle.plots.canvas import as_panels, new_panels
+from rstyle.plots.canvas import Axes, as_panels, new_panels
 from rstyle.plots.factors import check_levels, mark_levels
 from rstyle.plots.style import Style, line
 from rstyle.plots.variables import Variable, evaluated
 from rstyle.protocols import require
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _LEVEL_HALF_WIDTH = 0.4
 
@@ -151,7 +148,7 @@ def _effects(model: Additive, labels: list[str]) -> list[_Effect]:
     values, errors = (own.to_numpy()[in_use].T for own in (prediction.fit, prediction.se_fit))
     carriers = [_carrier(model, label) for label in labels]
     distinct = [np.unique(own.numbers, return_index=True)[1] for own in carriers]
-    return list(map(_Effect, labels, carriers, values, errors, distinct))
+    return list(map(_Effect, labels, carriers, values, errors, distinct, strict=True))
 
 
 def _carrier(model: Additive, label: str) -> Variable:
@@ -182,7 +179,7 @@ def _height_range(effect: _Effect, with_errors: bool, residuals: Vector | None) 
     return [np.fmin.reduce(heights), np.fmax.reduce(heights)]
 
 
-def _set_up(ax: "Axes", carrier: Variable, style: Style, heights: Any) -> None:
+def _set_up(ax: Axes, carrier: Variable, style: Style, heights: Any) -> None:
     if isinstance(carrier.value, Factor):
         style.set_up(ax, [0.5, len(carrier.value.levels) + 0.5], heights)
         mark_levels(ax, carrier.value.levels)
@@ -191,13 +188,13 @@ def _set_up(ax: "Axes", carrier: Variable, style: Style, heights: Any) -> None:
         carrier.mark_dates(ax.xaxis)
 
 
-def _draw_residuals(ax: "Axes", carrier: Variable, y: Vector, style: Style, smooth: bool) -> None:
+def _draw_residuals(ax: Axes, carrier: Variable, y: Vector, style: Style, smooth: bool) -> None:
     marks.draw_points(ax, carrier.numbers, y, style)
     if smooth and not isinstance(carrier.value, Factor):
         marks.draw_smooth(ax, carrier.numbers, y, 3, **line("darkred", "dashed"))
 
 
-def _draw_curve(ax: "Axes", effect: _Effect, heights: Vector, look: dict[str, Any]) -> None:
+def _draw_curve(ax: Axes, effect: _Effect, heights: Vector, look: dict[str, Any]) -> None:
     x = effect.carrier.numbers[effect.distinct]
     if isinstance(effect.carrier.value, Factor):
         ax.hlines(heights, x - _LEVEL_HALF_WIDTH, x + _LEVEL_HALF_WIDTH, **look)

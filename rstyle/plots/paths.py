@@ -1,18 +1,15 @@
 """Coefficients along a path of penalties, and the curve of its cross-validation."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rstyle.arguments import one_of
 from rstyle.arrays import Matrix, Vector
 from rstyle.errors import RStyleError, quiet_arithmetic
-from rstyle.plots.canvas import new_axes, plain
+from rstyle.plots.canvas import Axes, new_axes, plain
 from rstyle.solvers.coordinate.problem import Path
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_COUNTS = 12
 
@@ -41,7 +38,7 @@ def plot_path(
     names: Sequence[str] | None,
     classes: Sequence[str],
     ax: Any,
-) -> "Axes | list[Axes]":
+) -> Axes | list[Axes]:
     if not path.slopes.any():
         raise RStyleError("Every coefficient is zero along this path, so there is nothing to draw.")
     places, title = {
@@ -64,8 +61,8 @@ def plot_path(
 
 
 def plot_coefficients(
-    places: Vector, slopes: Matrix, title: str, names: Sequence[str] | None, ax: "Axes | None"
-) -> "Axes":
+    places: Vector, slopes: Matrix, title: str, names: Sequence[str] | None, ax: Axes | None
+) -> Axes:
     """A line for each column of `slopes` that is ever not zero, named at its last point."""
     axes = new_axes(ax)
     shown, on_scale = np.flatnonzero(slopes.any(axis=0)), np.isfinite(places)
@@ -90,7 +87,7 @@ def plot_coefficients(
     return axes
 
 
-def plot_curve(curve: Curve, chosen: Sequence[int], sign: int, ax: "Axes | None") -> "Axes":
+def plot_curve(curve: Curve, chosen: Sequence[int], sign: int, ax: Axes | None) -> Axes:
     places, title = _log_scale(curve.lambdas, sign)
     axes = new_axes(ax)
     axes.errorbar(
@@ -103,7 +100,7 @@ def plot_curve(curve: Curve, chosen: Sequence[int], sign: int, ax: "Axes | None"
     return axes
 
 
-def _mark_counts(axes: "Axes", places: Vector, counts: Sequence[int]) -> None:
+def _mark_counts(axes: Axes, places: Vector, counts: Sequence[int]) -> None:
     """Write along the top how many coefficients are not zero, at evenly spread steps."""
     steps = np.flatnonzero(np.isfinite(places))
     if not len(steps):

@@ -1,7 +1,7 @@
 """Quantile-quantile plots."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,13 +13,10 @@ from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import numbered_rows
 from rstyle.base.quantiles import sample_quantiles
 from rstyle.errors import RStyleError, quiet_arithmetic
-from rstyle.plots.canvas import new_axes
+from rstyle.plots.canvas import Axes, new_axes
 from rstyle.plots.lines import abline
 from rstyle.plots.marks import draw
 from rstyle.plots.style import Style
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Quantiles = Callable[[Vector], Any]
 _QUARTILES = (0.25, 0.75)
@@ -48,7 +45,7 @@ def quartile_line(y: Vector, distribution: Quantiles) -> tuple[float, float]:
 @quiet_arithmetic
 @checks_switches
 def qqnorm(
-    y: Any, *, plot_it: bool = True, datax: bool = False, ax: "Axes | None" = None, **graphical: Any
+    y: Any, *, plot_it: bool = True, datax: bool = False, ax: Axes | None = None, **graphical: Any
 ) -> Any:
     """Plot a sample against the quantiles of the normal distribution, like R's `qqnorm`.
 
@@ -93,8 +90,8 @@ def qqline(
     col: Any = "black",
     lty: Any = 1,
     lwd: float = 1,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Add the line through the quartiles to a Q-Q plot, like R's `qqline`.
 
     Parameters

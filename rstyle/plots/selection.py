@@ -1,7 +1,7 @@
 """The pictures of the functions that choose and judge models."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -9,12 +9,9 @@ from scipy import special
 from rstyle.arrays import Mask, Vector
 from rstyle.display.numbers import format_number, signif
 from rstyle.errors import quiet_arithmetic
-from rstyle.plots.canvas import new_axes, plain
+from rstyle.plots.canvas import Axes, new_axes, plain
 from rstyle.plots.marks import draw
 from rstyle.plots.style import Style, line
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_ROW_LABELS = 25
 
@@ -25,9 +22,9 @@ def subset_chart(
     names: Sequence[str],
     scores: Vector,
     is_cost: bool,
-    ax: "Axes | None",
+    ax: Axes | None,
     **labels: Any,
-) -> "Axes":
+) -> Axes:
     """A row for each model, from the worst up to the best, which is the darkest."""
     order = np.argsort(np.nan_to_num(-scores if is_cost else scores, nan=-np.inf), kind="stable")
     shades = np.where(members[order], np.linspace(0.2, 1, len(order))[:, None], np.nan)
@@ -40,7 +37,7 @@ def subset_chart(
     return ax
 
 
-def likelihood_profile(x: Vector, y: Vector, style: Style, ax: "Axes | None") -> None:
+def likelihood_profile(x: Vector, y: Vector, style: Style, ax: Axes | None) -> None:
     """A log-likelihood, with its maximum and the ends of the 95% interval about that."""
     ax, guide = new_axes(ax), line("black", "dotted")
     draw(ax, x, y, style)

@@ -3,20 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
+lazy from matplotlib import ticker
+lazy from matplotlib.axis import Axis
 
 from rstyle.arguments import number, one_of, whole_number
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.errors import RStyleError, did_you_mean
-from rstyle.plots.canvas import plain
+from rstyle.plots.canvas import Axes, plain
 from rstyle.plots.symbols import Symbol, colours, line_type, symbols
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
 
 # These may have a value for each point.
 BY_POINT = ("col", "bg", "pch", "cex")
@@ -106,7 +104,7 @@ class Style:
         colour = tuple(self.inks[0])
         return {"color": colour, "linestyle": line_type(self.lty), "linewidth": width}
 
-    def set_up(self, ax: "Axes", x: Any, y: Any) -> None:
+    def set_up(self, ax: Axes, x: Any, y: Any) -> None:
         """Titles, scales, and limits that hold `x` and `y`. As in R, later marks move nothing."""
         for axis, values in (("x", x), ("y", y)):
             limits = _with_margins(values, self.limits(axis), axis in self.log)
@@ -115,7 +113,7 @@ class Style:
             ax.set(**{f"{axis}lim": limits})
         self.label(ax)
 
-    def label(self, ax: "Axes") -> None:
+    def label(self, ax: Axes) -> None:
         ax.set_xlabel("\n".join(plain(own) for own in (self.xlab, self.sub) if own))
         ax.set_ylabel(plain(self.ylab or ""))
         ax.set_title(plain(self.main or ""))
@@ -129,10 +127,8 @@ def line(col: Any, lty: int | str = 1, lwd: float = 1) -> dict[str, Any]:
     return Style(col=col, lty=lty, lwd=lwd).line()
 
 
-def _make_logarithmic(ax: "Axes", axis: str, ratio: float) -> None:
+def _make_logarithmic(ax: Axes, axis: str, ratio: float) -> None:
     """With plain numbers at the ticks, and ticks between the powers of ten if those are few."""
-    from matplotlib import ticker
-
     ax.set(**{f"{axis}scale": "log"})
     own: Axis = getattr(ax, f"{axis}axis")
     if ratio < 1e4:

@@ -4,6 +4,10 @@ import re
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from matplotlib.colors import is_color_like, to_rgba, to_rgba_array
+lazy from matplotlib.markers import MarkerStyle
+lazy from matplotlib.textpath import TextPath
+lazy from matplotlib.transforms import Affine2D
 
 from rstyle.arguments import one_of, whole_number
 from rstyle.arrays import Indices, Matrix, Vector
@@ -49,8 +53,6 @@ def codes_or_numbers(value: Value, name: str) -> Vector:
 
 def colours(given: Any, name: str = "col") -> Matrix:
     """A row of red, green, blue and opacity for each name, palette number or factor value."""
-    from matplotlib.colors import to_rgba_array
-
     value = to_value(given, name)
     if not len(value):
         raise RStyleError(f"{name} is empty.")
@@ -65,8 +67,6 @@ def colours(given: Any, name: str = "col") -> Matrix:
 
 
 def _named_colour(text: str, name: str) -> tuple[float, ...]:
-    from matplotlib.colors import is_color_like, to_rgba
-
     word = text.lower().replace(" ", "")
     if word.isdecimal():
         return tuple(colours(int(word), name)[0])
@@ -101,10 +101,6 @@ def symbols(given: Any) -> tuple[list[Symbol], Indices]:
 
 
 def _character(text: str) -> Symbol:
-    from matplotlib.markers import MarkerStyle
-    from matplotlib.textpath import TextPath
-    from matplotlib.transforms import Affine2D
-
     if not text[:1].strip():
         return Symbol("none", is_solid=True, takes_background=False)
     if text[0] in "+|":

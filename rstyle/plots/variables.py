@@ -1,10 +1,12 @@
 """What is plotted: the variables of a formula, the columns of a frame, or plain vectors."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy import matplotlib.dates
+lazy from matplotlib.axis import Axis
 
 from rstyle.arrays import Indices, Vector
 from rstyle.base.conversion import SECONDS_PER_DAY, Times, to_numbers, to_value_or_times
@@ -25,9 +27,6 @@ from rstyle.plots.canvas import plain
 from rstyle.plots.style import BY_POINT
 from rstyle.plots.symbols import codes_or_numbers
 
-if TYPE_CHECKING:
-    from matplotlib.axis import Axis
-
 
 class Variable(NamedTuple):
     """Text is a factor. Dates and times are counted in R's unit, which has `seconds_per_unit`."""
@@ -37,7 +36,7 @@ class Variable(NamedTuple):
     seconds_per_unit: int | None = None
 
     @classmethod
-    def of(cls, name: str, given: Any) -> "Variable":
+    def of(cls, name: str, given: Any) -> Variable:
         match value := to_value_or_times(given, name):
             case Times():
                 unit = value.natural_unit()
@@ -52,12 +51,10 @@ class Variable(NamedTuple):
     def numbers(self) -> Vector:
         return codes_or_numbers(self.value, self.name)
 
-    def mark_dates(self, axis: "Axis") -> None:
+    def mark_dates(self, axis: Axis) -> None:
         """Label the axis with dates. Its numbers stay the model's, so that `abline` still fits."""
         if self.seconds_per_unit is None:
             return
-        import matplotlib.dates
-
         dates: Any = matplotlib.dates  # The module has no annotations.
         per_day, epoch = (
             SECONDS_PER_DAY / self.seconds_per_unit,

@@ -2,14 +2,11 @@
 
 import itertools
 import math
-from typing import TypeVar
 
 import numpy as np
 
 from rstyle.arrays import Vector
 from rstyle.random.loops import Source, compilable, uniform
-
-Numbers = TypeVar("Numbers", float, Vector)
 
 _LEADING_BITS = 2.0**27
 _LOG_2 = math.log(2)
@@ -43,7 +40,7 @@ _FAR_TAIL = (
 
 
 @compilable
-def polynomial(coefficients: tuple[float, ...], x: Numbers) -> Numbers:
+def polynomial[Numbers: (float, Vector)](coefficients: tuple[float, ...], x: Numbers) -> Numbers:
     """Horner's rule. The highest power comes first."""
     total = coefficients[0] * x + coefficients[1]
     for coefficient in coefficients[2:]:
@@ -52,7 +49,7 @@ def polynomial(coefficients: tuple[float, ...], x: Numbers) -> Numbers:
 
 
 @compilable
-def finer_uniform(leading: Numbers, trailing: Numbers) -> Numbers:
+def finer_uniform[Numbers: (float, Vector)](leading: Numbers, trailing: Numbers) -> Numbers:
     """One uniform from two, since 32 bits would not reach far into the normal's tails."""
     joined: Numbers = (np.floor(leading * _LEADING_BITS) + trailing) / _LEADING_BITS
     return joined

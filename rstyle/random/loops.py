@@ -8,26 +8,26 @@ import math
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+lazy from numba.extending import register_jitable
 
 from rstyle.arrays import Indices, Vector
 from rstyle.random.stream import BLOCK, STREAM
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+lazy from rstyle.compiled import allocating
 
 _steps_before_compiling = 50_000
 _undeclared: list[Callable[..., Any]] = []
 
 
-def compilable(function: Function) -> Function:
+def compilable[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that compiled loops may call."""
     _undeclared.append(function)
     return function
 
 
-def fastest(loop: Function, steps: int) -> Function:
+def fastest[Function: Callable[..., Any]](loop: Function, steps: int) -> Function:
     """The loop, compiled if the steps so far and to come justify that. Hold the stream's lock."""
     global _steps_before_compiling
     _steps_before_compiling -= steps
@@ -36,10 +36,6 @@ def fastest(loop: Function, steps: int) -> Function:
 
 @cache
 def _with_helpers_compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
-    from numba.extending import register_jitable
-
-    from rstyle.compiled import allocating
-
     while _undeclared:
         # These allocate nothing, and counting references would cost more than their work.
         register_jitable(_nrt=False, forceinline=True, error_model="numpy")(_undeclared.pop())

@@ -1,7 +1,7 @@
 """R's recycling of a distribution's arguments, and the shape that the result takes from them."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,6 @@ from rstyle.arrays import Mask, Vector
 from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.values import NumberMatrix
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
-
-Argument = TypeVar("Argument")
 
 PLAIN = (int, float)
 NOWHERE = cast(Mask, np.False_)
@@ -88,7 +86,7 @@ def gamma_scale(rate: Any, scale: Any) -> Any:
     return shaped_like(rate, 1 / rates)
 
 
-def part(argument: Argument, where: Mask) -> Argument:
+def part[Argument](argument: Argument, where: Mask) -> Argument:
     """What belongs to the chosen places. A single number belongs to them all."""
     indexable: Any = argument
     is_single = isinstance(argument, float) or getattr(argument, "ndim", None) == 0

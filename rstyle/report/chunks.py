@@ -56,7 +56,7 @@ class Place:
     prefix: str
     line: int
 
-    def down(self, lines: int) -> "Place":
+    def down(self, lines: int) -> Place:
         return Place(self.prefix, self.line + lines)
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of, whole_number
+from rstyle.arrays import AnySeries
 from rstyle.display.latex import Latex
 from rstyle.display.markup import Alignment, Grid
 from rstyle.display.numbers import format_numbers, round_to
@@ -124,11 +125,11 @@ def _only_counts(index: pd.Index) -> bool:
     return index.nlevels == 1 and index.name is None and any(map(index.equals, counts))
 
 
-def _side(column: "pd.Series[Any]") -> Alignment:
+def _side(column: AnySeries) -> Alignment:
     return "right" if pd.api.types.infer_dtype(column) in _NUMBER_KINDS else "left"
 
 
-def _cells(column: "pd.Series[Any]", decimals: int) -> list[str]:
+def _cells(column: AnySeries, decimals: int) -> list[str]:
     kind = pd.api.types.infer_dtype(column)
     if kind in _NUMBER_KINDS and (kind != "integer" or decimals < 0):
         values = round_to(column.to_numpy(dtype=float, na_value=np.nan), decimals)

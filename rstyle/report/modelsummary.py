@@ -105,7 +105,9 @@ def modelsummary(
     names = list(dict.fromkeys(name for column in columns for name in column))
     labels = _labels(names, coef_map, coef_omit, coef_rename)
     body = _coefficient_cells(columns, labels, style)
-    footer = _statistic_cells(list(map(fit_statistics, fits, covariances)), gof_map, gof_omit)
+    footer = _statistic_cells(
+        list(map(fit_statistics, fits, covariances, strict=True)), gof_map, gof_omit
+    )
     grid = Grid(
         ["", *headings],
         [*body, *footer],

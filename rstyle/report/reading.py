@@ -104,7 +104,7 @@ def _script_parts(
 def _read_notebook(text: str, name: str) -> Document:
     try:
         notebook = nbformat.reads(text, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
+    except ValueError, AttributeError, nbformat.ValidationError:
         raise RStyleError(f"{name}: the file is not a Jupyter notebook.") from None
     front_matter, defaults, body = _split_cells(notebook.cells, name)
     parts: list[str | Chunk] = []

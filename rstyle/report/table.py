@@ -52,7 +52,7 @@ class ReportTable(Printable):
         if grid.caption:
             yield Heading(f"{grid.caption}\n")
         columns = zip(grid.headers, *grid.rows, strict=True)
-        first, *others = map(self._ruled_column, columns, grid.alignments)
+        first, *others = map(self._ruled_column, columns, grid.alignments, strict=True)
         headers, cells = [own[0] for own in others], [own[1:] for own in others]
         yield Table(headers, cells, first[1:], corner=first[0], gap=2)
         yield from map(Note, grid.notes)

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -72,7 +72,7 @@ class Strip(NamedTuple):
         by_row = by_level.take(self.codes, axis=0)
         return by_row if self.scale is None else (by_row.T * self.scale).T
 
-    def crossed(self, other: "Strip") -> "Strip":
+    def crossed(self, other: Strip) -> Strip:
         codes = self.codes * other.n_levels + other.codes
         return Strip(codes, self.n_levels * other.n_levels, _product(self.scale, other.scale))
 
@@ -84,7 +84,7 @@ class Strip(NamedTuple):
         shape = len(entries), self.n_levels
         return sparse.csr_array((entries, self.codes, np.arange(len(entries) + 1)), shape), lengths
 
-    def rows(self, rows: slice) -> "Strip":
+    def rows(self, rows: slice) -> Strip:
         scale = None if self.scale is None else self.scale[rows]
         return Strip(self.codes[rows], self.n_levels, scale)
 
@@ -171,7 +171,7 @@ class FactoredColumns:
             yield rows, replace(self, dense=DenseColumns(self.dense.array[rows]), strips=strips)
 
 
-Columns: TypeAlias = DenseColumns | FactoredColumns
+type Columns = DenseColumns | FactoredColumns
 
 
 def squared_lengths(x: Columns, transform: Matrix, centre: Vector | None = None) -> Vector:

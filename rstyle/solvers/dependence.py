@@ -21,7 +21,7 @@ class Yardsticks:
     raw: Vector
 
     @classmethod
-    def of(cls, coordinates: Matrix, shift: Vector, has_intercept: bool) -> "Yardsticks":
+    def of(cls, coordinates: Matrix, shift: Vector, has_intercept: bool) -> Yardsticks:
         spread = coordinates[has_intercept:]
         centred = np.sqrt(np.einsum("ij,ij->j", spread, spread))
         if not has_intercept or not len(coordinates):

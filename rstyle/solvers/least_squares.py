@@ -67,7 +67,7 @@ def _aliases_are_real(solution: Solution, rows: Rows) -> bool:
     def squared_remainders(block: Block) -> Vector:
         weights = block.weighted(np.ones(len(block.y)))
         parts = (weights[own] @ piece.times(combinations) ** 2 for own, piece in block.x.pieces())
-        return np.sum(list(parts), axis=0)  # type: ignore[no-any-return]
+        return np.sum(list(parts), axis=0)
 
     sizes = Yardsticks.of(solution.basis.outline, solution.shift, solution.has_intercept)
     allowed = np.maximum(

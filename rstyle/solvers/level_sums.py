@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,11 @@ class LevelSums:
 
     __array_ufunc__ = None  # So that numpy leaves `matrix + sums` to us.
 
-    def __add__(self, other: "LevelSums | Matrix") -> "LevelSums | Matrix":
+    def __add__(self, other: LevelSums | Matrix) -> LevelSums | Matrix:
         if not isinstance(other, LevelSums):
             return np.asarray(self) + other
         pairs = zip(self.parts, other.parts, strict=True)
-        return replace(self, parts=[list(map(np.add, *pair)) for pair in pairs])
+        return replace(self, parts=[list(map(np.add, *pair, strict=True)) for pair in pairs])
 
     __radd__ = __add__
 
@@ -52,6 +53,6 @@ class LevelSums:
     def largest_plain_strip(self) -> slice:
         """Where its levels are. It is empty if there is none."""
         ends = np.cumsum([len(row[-1]) for row in self.parts]).tolist()
-        strips = zip(map(slice, ends, ends[1:]), self.is_plain, strict=True)
+        strips = zip(starmap(slice, pairwise(ends)), self.is_plain, strict=True)
         plain = (levels for levels, is_plain in strips if is_plain)
         return max(plain, key=lambda levels: levels.stop - levels.start, default=slice(0, 0))

@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
+lazy from threadpoolctl import ThreadpoolController
 
 from rstyle.errors import quiet_arithmetic
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _MOST_THREADS = 8  # Memory bandwidth, not arithmetic, limits the work beyond this.
 _worker = threading.local()
@@ -31,8 +29,6 @@ def thread_count() -> int:
 
 @cache
 def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController().select(user_api="blas")
 
 
@@ -76,7 +72,9 @@ def on_this_thread_alone() -> Iterator[None]:
         _worker.is_busy = was_busy
 
 
-def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
     """The results in the order of the items, so that nothing depends on the number of threads."""
     n_threads = 1 if len(items) < 2 else min(thread_count(), len(items))
     if n_threads == 1:

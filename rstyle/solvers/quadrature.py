@@ -16,16 +16,16 @@ class Quadrature(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, values: Vector, size: int) -> "Quadrature":
+    def of(cls, values: Vector, size: int) -> Quadrature:
         points, counts = np.unique(values, return_counts=True)
         return cls(points, counts.astype(float), size)._thinned()
 
-    def merged(self, other: "Quadrature") -> "Quadrature":
+    def merged(self, other: Quadrature) -> Quadrature:
         points, owner = np.unique(np.append(self.points, other.points), return_inverse=True)
         weights = np.bincount(owner, np.append(self.weights, other.weights)).astype(float)
         return Quadrature(points, weights, self.size)._thinned()
 
-    def _thinned(self) -> "Quadrature":
+    def _thinned(self) -> Quadrature:
         # The recurrence is accurate only while the points far outnumber its steps.
         if len(self.points) <= 50 * self.size:
             return self

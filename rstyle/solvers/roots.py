@@ -17,7 +17,7 @@ def triangular_root(matrix: Matrix) -> Matrix:
     if not matrix.size:
         return matrix[:0]
     width = matrix.shape[1]
-    factored: Matrix = lapack.dgeqrf(matrix, 32 * width, True)[0][:width]
+    factored: Matrix = lapack.dgeqrf(matrix, lwork=32 * width, overwrite_a=True)[0][:width]
     if width > _NARROW:
         return np.triu(factored)
     root = factored.copy("F")

@@ -4,7 +4,7 @@ import functools
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from rstyle.arrays import Indices, Vector
 from rstyle.errors import rows_elsewhere
 from rstyle.solvers.columns import Columns
 from rstyle.solvers.parallel import in_threads, keep_freed_memory, single_threaded_blas
-
-Summary = TypeVar("Summary")
 
 
 class Block(NamedTuple):
@@ -39,7 +37,7 @@ class BlockSource(Protocol):
     @property
     def is_local(self) -> bool: ...
 
-    def reduce(
+    def reduce[Summary](
         self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary: ...
 
@@ -54,7 +52,7 @@ class LocalBlocks(NamedTuple):
     def is_local(self) -> bool:
         return True
 
-    def reduce(
+    def reduce[Summary](
         self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary:
         if len(self.keys) == 1:
@@ -71,7 +69,7 @@ class HeldBlock(NamedTuple):
     def is_local(self) -> bool:
         return True
 
-    def reduce(
+    def reduce[Summary](
         self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary:
         return summarize(self.block)
@@ -85,7 +83,7 @@ class _Changed(NamedTuple):
     def is_local(self) -> bool:
         return self.source.is_local
 
-    def reduce(
+    def reduce[Summary](
         self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary:
         change = self.change
@@ -112,16 +110,16 @@ class Rows(NamedTuple):
         parts = self.total(lambda block: [per_row(block)])
         return np.asarray(parts[0]) if len(parts) == 1 else np.concatenate(parts)
 
-    def changed(self, change: Callable[[Block], Block]) -> "Rows":
+    def changed(self, change: Callable[[Block], Block]) -> Rows:
         return Rows(_Changed(self.source, change), self.n_rows, self.shift, self.has_intercept)
 
-    def select(self, columns: Indices) -> "Rows":
+    def select(self, columns: Indices) -> Rows:
         """Some of the columns. Without the intercept, they stay shifted and count as raw."""
         has_intercept = self.has_intercept and len(columns) > 0 and int(columns[0]) == 0
         source = _Changed(self.source, lambda block: block._replace(x=block.x.select(columns)))
         return Rows(source, self.n_rows, self.shift[columns] * has_intercept, has_intercept)
 
-    def held_if_small(self) -> "Rows":
+    def held_if_small(self) -> Rows:
         """The same rows, made once, for a solver that will go over them many times."""
         if isinstance(self.source, HeldBlock) or not (self.source.is_local and self.fits_in_cache):
             return self

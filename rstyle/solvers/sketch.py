@@ -18,19 +18,19 @@ class Sketch(NamedTuple):
     greatest: float
 
     @classmethod
-    def of(cls, values: Vector) -> "Sketch":
+    def of(cls, values: Vector) -> Sketch:
         points = np.sort(values)
         return cls._thinned(points, np.ones(len(points)), points[0], points[-1])
 
     @classmethod
-    def _thinned(cls, points: Vector, weights: Vector, least: float, greatest: float) -> "Sketch":
+    def _thinned(cls, points: Vector, weights: Vector, least: float, greatest: float) -> Sketch:
         total = float(weights.sum())
         size = min(_SIZE, round(total))
         middles = (np.arange(size) + 0.5) * total / size
         thinned = np.interp(middles, np.cumsum(weights) - weights / 2, points)
         return cls(thinned, total / size, least, greatest)
 
-    def merged(self, other: "Sketch") -> "Sketch":
+    def merged(self, other: Sketch) -> Sketch:
         points = np.concatenate([self.points, other.points])
         weights = np.repeat([self.weight, other.weight], [len(self.points), len(other.points)])
         order = np.argsort(points, kind="stable")

@@ -41,7 +41,7 @@ class Solution:
     @classmethod
     def from_root(
         cls, root: Matrix, shift: Vector, has_intercept: bool, tolerance: float
-    ) -> "Solution":
+    ) -> Solution:
         """From the triangular root of `[X y]`. Of dependent columns the later goes, as in R."""
         width, squares = len(shift), np.vecdot(root.T, root.T)
         found = _clear_steps(root, squares, shift, tolerance)
@@ -153,7 +153,7 @@ class Solution:
         root[-1, -1] = math.sqrt(self.rss)
         return root
 
-    def on_columns(self, columns: Indices) -> "Solution":
+    def on_columns(self, columns: Indices) -> Solution:
         """The fit on some of the columns, which must include any intercept, with no data pass."""
         root = triangular_root(self.root.T.take(np.concatenate([columns, _LAST]), axis=0).T)
         return self.from_root(root, self.shift[columns], self.has_intercept, self.tolerance)

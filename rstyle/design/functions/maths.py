@@ -107,7 +107,7 @@ def _summarize(summary: Callable[[Vector], Any], numbers: Vector, na_rm: bool) -
     numbers = numbers[~np.isnan(numbers)] if na_rm else numbers.ravel()
     if not numbers.size:
         raise RStyleError("There are no values to summarize.")
-    return np.atleast_1d(summary(numbers)).astype(float)
+    return np.array(summary(numbers), np.float64, ndmin=1)
 
 
 def _variance(numbers: Vector) -> float:

@@ -9,7 +9,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from rstyle.design.syntax.expressions import Argument, Call, Expression, Name
 from rstyle.errors import RStyleError, listing
 
 DATA_TYPES = (np.ndarray, Logical, Text, Factor, NumberMatrix)
-Implementation = TypeVar("Implementation", bound=Callable[..., Any])
 
 
 class Labelled(NamedTuple):
@@ -146,7 +145,9 @@ class Function:
 FUNCTIONS: dict[str, Function] = {}
 
 
-def r_function(*names: str, **traits: Any) -> Callable[[Implementation], Implementation]:
+def r_function[Implementation: Callable[..., Any]](
+    *names: str, **traits: Any
+) -> Callable[[Implementation], Implementation]:
     """Enter a function in the table under R's names for it."""
 
     def enter(run: Implementation) -> Implementation:
@@ -156,6 +157,8 @@ def r_function(*names: str, **traits: Any) -> Callable[[Implementation], Impleme
     return enter
 
 
-def row_function(*names: str, **traits: Any) -> Callable[[Implementation], Implementation]:
+def row_function[Implementation: Callable[..., Any]](
+    *names: str, **traits: Any
+) -> Callable[[Implementation], Implementation]:
     """Enter a function that can be applied to each part of the rows apart."""
     return r_function(*names, is_row_by_row=True, **traits)

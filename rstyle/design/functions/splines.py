@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+lazy from scipy.interpolate import BSpline
 
 from rstyle.arguments import whole_number
 from rstyle.arrays import Vector
@@ -59,8 +60,6 @@ def _natural_spline(
 
 
 def _basis(knots: Vector, degree: int, intercept: bool) -> Any:
-    from scipy.interpolate import BSpline
-
     return BSpline(knots, np.eye(len(knots) - degree - 1)[:, 0 if intercept else 1 :], degree)
 
 

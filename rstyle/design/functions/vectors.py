@@ -131,7 +131,7 @@ def _cumsum(x: Vector) -> Vector:
 
 @r_function("rank")
 def _rank(x: Vector) -> Vector:
-    ranks = pd.Series(x).rank().to_numpy(float, copy=True)
+    ranks = np.array(pd.Series(x).rank(), np.float64)
     # Missing values rank last, in their order.
     ranks[np.isnan(x)] = np.arange(np.count_nonzero(~np.isnan(x)), len(x)) + 1
     return ranks

@@ -29,7 +29,7 @@ class Census(NamedTuple):
     warnings: tuple[str, ...]
 
     @classmethod
-    def of(cls, evaluator: Evaluator, call: ModelCall, terms: Terms) -> "Census":
+    def of(cls, evaluator: Evaluator, call: ModelCall, terms: Terms) -> Census:
         subset = call.arguments.get("subset")
         with held_warnings() as held:
             if subset is not None and not isinstance(evaluator.evaluate(subset), Logical):
@@ -48,7 +48,7 @@ class Census(NamedTuple):
     def n_rows(self) -> int:
         return sum(self.sizes)
 
-    def merged(self, other: "Census") -> "Census":
+    def merged(self, other: Census) -> Census:
         witnesses = other.witnesses | self.witnesses
         for text in self.witnesses.keys() & other.witnesses.keys():
             witnesses[text] = _joined(self.witnesses[text], other.witnesses[text], text)

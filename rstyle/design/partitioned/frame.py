@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, Self
 
 from rstyle.arrays import Vector
 from rstyle.base.levels import as_factor
@@ -26,8 +26,6 @@ from rstyle.design.variables import VariableType, conform, conform_factor
 from rstyle.errors import RStyleError, held_warnings, rows_elsewhere, warn
 from rstyle.families.distributions import Distribution, Response, WeightTotals
 from rstyle.solvers.rows import Block, Rows
-
-Summary = TypeVar("Summary")
 
 
 @dataclass(frozen=True)
@@ -91,11 +89,11 @@ class _Counts(RowLabels):
 
 @dataclass(frozen=True)
 class _PartitionBlocks:
-    frame: "PartitionedFrame"
+    frame: PartitionedFrame
     rows_of: Callable[[ModelFrame], Rows]
     is_local = False
 
-    def reduce(
+    def reduce[Summary](
         self, summarize: Callable[[Block], Summary], merge: Callable[[Summary, Summary], Summary]
     ) -> Summary:
         rows_of = self.rows_of
@@ -165,7 +163,7 @@ class PartitionedFrame(ModelFrame):
         partitions = self.source.to_delayed()
         return [own for own, size in zip(partitions, self.census.sizes, strict=True) if size]
 
-    def reduce(
+    def reduce[Summary](
         self,
         summarize: Callable[[ModelFrame], Summary],
         merge: Callable[[Summary, Summary], Summary],

@@ -2,15 +2,13 @@
 
 import functools
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from dask.delayed import delayed
 
 from rstyle.design.table import Table
 from rstyle.errors import held_warnings, quiet_arithmetic
 from rstyle.solvers.parallel import on_this_thread_alone
-
-Summary = TypeVar("Summary")
 
 _FAN_IN = 8
 
@@ -19,7 +17,7 @@ def with_columns(frame: Any, names: Collection[str]) -> Any:
     return frame[[key for key in frame.columns if str(key) in names]]
 
 
-def reduce_partitions(
+def reduce_partitions[Summary](
     partitions: Sequence[Any],
     summarize: Callable[[Table], Summary],
     merge: Callable[[Summary, Summary], Summary],
@@ -35,11 +33,13 @@ def reduce_partitions(
 
 
 @quiet_arithmetic
-def _of_partition(summarize: Callable[[Table], Summary], partition: Any) -> Summary:
+def _of_partition[Summary](summarize: Callable[[Table], Summary], partition: Any) -> Summary:
     with on_this_thread_alone(), held_warnings():
         return summarize(Table.of(partition, snapshot=False))
 
 
 @quiet_arithmetic
-def _of_summaries(merge: Callable[[Summary, Summary], Summary], *summaries: Summary) -> Summary:
+def _of_summaries[Summary](
+    merge: Callable[[Summary, Summary], Summary], *summaries: Summary
+) -> Summary:
     return functools.reduce(merge, summaries)

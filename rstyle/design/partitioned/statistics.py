@@ -100,7 +100,7 @@ class _Column(NamedTuple):
     rule: Quadrature
     has_missing: bool
 
-    def merged(self, other: "_Column") -> "_Column":
+    def merged(self, other: _Column) -> _Column:
         return _Column(self.rule.merged(other.rule), self.has_missing or other.has_missing)
 
     def moments(self) -> tuple[float, float, float]:
@@ -129,7 +129,7 @@ class Moments(Statistic):
         return [to_numbers(column, "Its argument") for column in columns.values()], 2
 
     def merged(self, other: Self) -> Self:
-        columns = tuple(map(_Column.merged, self.columns, other.columns))
+        columns = tuple(map(_Column.merged, self.columns, other.columns, strict=True))
         return type(self)(self.call, self.constants, columns)
 
     def teach(self, memory: Memory) -> None:

@@ -1,7 +1,6 @@
 """Expands the operators of a formula into terms, with formulaic's term algebra."""
 
 import itertools
-from typing import TypeAlias
 
 from formulaic.parser import DefaultOperatorResolver
 from formulaic.parser.types import Factor, OrderedSet, Term
@@ -11,7 +10,7 @@ from rstyle.design.syntax.formula import DOT
 
 MAX_PRODUCTS = 60_000
 
-TermSet: TypeAlias = OrderedSet[Term]
+type TermSet = OrderedSet[Term]
 
 _OPERATORS = {op.symbol: op for op in DefaultOperatorResolver().operators if op.arity == 2}
 
@@ -111,5 +110,5 @@ class Expansion:
         return product
 
 
-def _pairs(chain: Chain) -> "zip[tuple[str, Expression]]":
+def _pairs(chain: Chain) -> zip[tuple[str, Expression]]:
     return zip(chain.operators, chain.operands[1:], strict=True)

@@ -50,7 +50,7 @@ class Formula(Printable):
     def blocks(self) -> Iterator[Block]:
         yield Code(self.wrapped())
 
-    def filled_from(self, old: "Formula") -> "Formula":
+    def filled_from(self, old: Formula) -> Formula:
         """This formula with each `.` standing for the same side of `old`, as in `update`."""
         response = old.response
         if self.response is not None:

@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeAlias
 
 from rstyle.design.syntax.algebra import Expansion
 from rstyle.design.syntax.expressions import Call, Chain, Expression, Literal, Name, join
@@ -13,7 +12,7 @@ from rstyle.design.syntax.formula import DOT, Formula, fill_dot
 from rstyle.errors import RStyleError
 
 # The texts of the variables that are multiplied together.
-Term: TypeAlias = frozenset[str]
+type Term = frozenset[str]
 
 _ONE = Literal(1.0, "1")
 
@@ -55,7 +54,7 @@ class Terms:
     def labels(self) -> tuple[str, ...]:
         return tuple(map(self.label, self.terms))
 
-    def changed(self, terms: Iterable[Term], source: "Terms | None" = None) -> "Terms":
+    def changed(self, terms: Iterable[Term], source: Terms | None = None) -> Terms:
         """The same model with other terms, written out one by one as `update` leaves them.
 
         `source` has the variables that this model lacks.
@@ -79,11 +78,11 @@ class Terms:
         formula = Formula(self.formula.response, predictors)
         return Terms(formula, variables, terms, self.has_intercept, self.offsets)
 
-    def without(self, term: Term) -> "Terms":
+    def without(self, term: Term) -> Terms:
         position = self.terms.index(term)
         return self.changed(self.terms[:position] + self.terms[position + 1 :])
 
-    def updated(self, change: Formula) -> "Terms":
+    def updated(self, change: Formula) -> Terms:
         """R's `update.formula`: `.` stands for this model's side of the formula."""
         expanded = expand(change.filled_from(self.formula))
         return expanded.changed(expanded.terms)
@@ -97,7 +96,7 @@ class Terms:
                 free = [term for term in free if not term < interaction]
         return free
 
-    def addable(self, upper: "Terms") -> list[Term]:
+    def addable(self, upper: Terms) -> list[Term]:
         """The terms of `upper` that this model lacks, and that contain no other that it lacks."""
         present = set(self.terms)
         absent = [term for term in upper.terms if term not in present]

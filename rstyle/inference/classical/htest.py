@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from rstyle.arrays import Vector
+from rstyle.arrays import NamedVector, Vector
 from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import BLANK_LINE, Block, Heading, NamedValues, Text
 from rstyle.display.numbers import format_number, format_numbers, format_p_values
@@ -70,7 +70,7 @@ class HypothesisTest(Printable):
         return None if self.bounds is None else np.array(self.bounds)
 
     @property
-    def estimate(self) -> "float | pd.Series[float] | None":
+    def estimate(self) -> float | NamedVector | None:
         """A number, or a series of the two groups' means."""
         values = list(self.named_estimates.values())
         if len(values) > 1:

@@ -50,7 +50,7 @@ def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
 
 def _weights(size: int) -> Vector:
     """Of the order statistics. They sum to 0, and their squares to 1."""
-    weights: Vector = special.ndtri((np.arange(1, size + 1) - 0.375) / (size + 0.25))
+    weights: Vector = special.ndtri((np.arange(1.0, size + 1) - 0.375) / (size + 0.25))
     weights /= math.sqrt(weights @ weights)
     if size > 3:
         n_ends = 2 if size > 5 else 1

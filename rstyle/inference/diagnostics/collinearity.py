@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Matrix
+from rstyle.arrays import Matrix, NamedVector
 from rstyle.base.indexes import named_matrix, named_vector
 from rstyle.design.matrix import INTERCEPT
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
@@ -11,7 +11,7 @@ from rstyle.protocols import Wald, require
 
 
 @quiet_arithmetic
-def vif(fit: Wald) -> "pd.Series[float] | pd.DataFrame":
+def vif(fit: Wald) -> NamedVector | pd.DataFrame:
     """Variance inflation factors, like `vif` in R's car package.
 
     Returns

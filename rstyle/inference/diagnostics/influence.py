@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import one_of
-from rstyle.arrays import Matrix, Vector
+from rstyle.arrays import Matrix, NamedVector, Vector
 from rstyle.base.indexes import index_of
 from rstyle.design.frame import ModelFrame
 from rstyle.design.matrix import Design
@@ -116,7 +116,7 @@ def _coefficient_changes(fit: Influence) -> Matrix:
     return changes
 
 
-def _by_row(fit: Influence, values: Vector, gap: float = np.nan) -> "pd.Series[float]":
+def _by_row(fit: Influence, values: Vector, gap: float = np.nan) -> NamedVector:
     return fit.frame.labels.series(values, gap=gap, weights=fit.row_weights)
 
 
@@ -131,7 +131,7 @@ def _by_row_and_coefficient(fit: Influence, values: Matrix) -> pd.DataFrame:
 
 
 @quiet_arithmetic
-def hatvalues(fit: Influence) -> "pd.Series[float]":
+def hatvalues(fit: Influence) -> NamedVector:
     """The leverage of each row, like R's `hatvalues`. Rows of zero weight are left out.
 
     Examples
@@ -144,7 +144,7 @@ def hatvalues(fit: Influence) -> "pd.Series[float]":
 
 
 @quiet_arithmetic
-def rstandard(fit: Influence, *, type: str | None = None) -> "pd.Series[float]":
+def rstandard(fit: Influence, *, type: str | None = None) -> NamedVector:
     """The residuals over their standard errors, like R's `rstandard`.
 
     Parameters
@@ -165,7 +165,7 @@ def rstandard(fit: Influence, *, type: str | None = None) -> "pd.Series[float]":
     return _by_row(fit, standardized_residuals(fit, "pearson" if is_linear(fit) else kind))
 
 
-def rstudent(fit: Influence) -> "pd.Series[float]":
+def rstudent(fit: Influence) -> NamedVector:
     """The residuals over standard errors that leave their own rows out, like R's `rstudent`.
 
     Examples
@@ -177,7 +177,7 @@ def rstudent(fit: Influence) -> "pd.Series[float]":
     return _by_row(fit, studentized_residuals(fit))
 
 
-def cooks_distance(fit: Influence) -> "pd.Series[float]":
+def cooks_distance(fit: Influence) -> NamedVector:
     """How far leaving out each row moves the coefficients, like R's `cooks.distance`.
 
     Examples
@@ -190,7 +190,7 @@ def cooks_distance(fit: Influence) -> "pd.Series[float]":
 
 
 @quiet_arithmetic
-def dffits(fit: Influence) -> "pd.Series[float]":
+def dffits(fit: Influence) -> NamedVector:
     """How many standard errors each row moves its own fitted value, like R's `dffits`.
 
     Examples
@@ -232,7 +232,7 @@ def dfbetas(fit: Influence) -> pd.DataFrame:
 
 
 @quiet_arithmetic
-def covratio(fit: Influence) -> "pd.Series[float]":
+def covratio(fit: Influence) -> NamedVector:
     """The determinant of `vcov` without each row over that with it, like R's `covratio`.
 
     Examples

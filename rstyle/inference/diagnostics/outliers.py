@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, number
-from rstyle.arrays import Matrix
+from rstyle.arrays import Matrix, NamedVector
 from rstyle.base.indexes import index_of
 from rstyle.display.blocks import Block, Table, Text
 from rstyle.display.numbers import format_number, format_numbers, signif
@@ -33,19 +33,19 @@ class OutlierTest(TableAccess, Printable):
         headers = index_of(["rstudent", "unadjusted p-value", "Bonferroni p"])
         return pd.DataFrame(self.values, self.labels.view(), headers, copy=True)
 
-    def _column(self, position: int) -> "pd.Series[float]":
+    def _column(self, position: int) -> NamedVector:
         return pd.Series(self.values[:, position], self.labels.view(), copy=True)
 
     @property
-    def rstudent(self) -> "pd.Series[float]":
+    def rstudent(self) -> NamedVector:
         return self._column(0)
 
     @property
-    def p(self) -> "pd.Series[float]":
+    def p(self) -> NamedVector:
         return self._column(1)
 
     @property
-    def bonf_p(self) -> "pd.Series[float]":
+    def bonf_p(self) -> NamedVector:
         return self._column(2)
 
     def blocks(self) -> Iterator[Block]:

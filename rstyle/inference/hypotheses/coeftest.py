@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import number
+from rstyle.arrays import NamedVector
 from rstyle.base.indexes import named_matrix
 from rstyle.display.blocks import BLANK_LINE, Block, Heading
 from rstyle.display.options import fewer_digits
@@ -33,7 +34,7 @@ class CoefficientTests(TableAccess, Printable):
     def estimates(self) -> Estimates:
         return self.wald
 
-    def get_coef(self) -> "pd.Series[float]":
+    def get_coef(self) -> NamedVector:
         return self["Estimate"]
 
     def confint(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Covariances of the estimates that hold when the variance is not what the model says."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from rstyle.inference.diagnostics.influence import (
 from rstyle.protocols import Estimates, Wald, require
 
 # A covariance matrix, or a function such as `vcovHC` that makes one from a fit.
-Covariance: TypeAlias = pd.DataFrame | ArrayLike | Callable[..., pd.DataFrame | ArrayLike]
+type Covariance = pd.DataFrame | ArrayLike | Callable[..., pd.DataFrame | ArrayLike]
 
 # The power of 1 - h that divides a squared residual, from the leverages h over their mean.
 _DISCOUNTS: dict[str, Callable[[Vector], Vector | float]] = {

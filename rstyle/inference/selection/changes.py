@@ -31,7 +31,7 @@ class Changes:
     n_dropped: int
 
     @classmethod
-    def of(cls, fit: Nested, dropped: Scores | None, added: Scores | None) -> "Changes":
+    def of(cls, fit: Nested, dropped: Scores | None, added: Scores | None) -> Changes:
         below, above = dropped or _NO_SCORES, added or _NO_SCORES
         ranks = np.concatenate([[float(fit.rank)], below.ranks, above.ranks])
         deviances = np.concatenate([[fit.deviance], below.deviances, above.deviances])

@@ -1,7 +1,7 @@
 """The terms that a search may try, and the rows on which it compares them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from rstyle.design.assembly import widened
 from rstyle.design.syntax.formula import Formula, as_formula
 from rstyle.design.syntax.terms import Term, Terms
 from rstyle.errors import RStyleError, listing, warn
-from rstyle.protocols import Model, Nested, Scores, Submodels
+from rstyle.protocols import Nested, Scores, Submodels
 
-Scope: TypeAlias = str | Formula | Sequence[str] | Nested
+type Scope = str | Formula | Sequence[str] | Nested
 
 
 def scope_terms(fit: Nested, scope: Any) -> Terms:
@@ -37,7 +37,7 @@ def is_formula(scope: Any) -> bool:
     return "~" in scope if isinstance(scope, str) else not hasattr(scope, "__iter__")
 
 
-def within_reach(
+def within_reach[Model: Nested](
     fit: Model, largest: Terms, env: Mapping[str, Any] | None
 ) -> tuple[Submodels[Model], Model]:
     """The submodels of `largest`, and the fit on the rows that all of them can use."""
@@ -53,7 +53,9 @@ def within_reach(
     return submodels, submodels.covering(fit.terms).fit(fit.terms)
 
 
-def scores_with(submodels: Submodels[Model], fit: Model, added: list[Term], upper: Terms) -> Scores:
+def scores_with[Model: Nested](
+    submodels: Submodels[Model], fit: Model, added: list[Term], upper: Terms
+) -> Scores:
     """The scores of the fit with each one of some terms of `upper` added."""
     own = fit.terms
     together = submodels.covering(own.changed([*own.terms, *added], upper))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from rstyle.inference.selection.scopes import (
 )
 from rstyle.inference.selection.single_terms import warn_if_perfect
 from rstyle.inference.tables import AnovaTable, TableAccess
-from rstyle.protocols import Measure, Model, Submodels, require
+from rstyle.protocols import Measure, Nested, Submodels, require
 
 _LEAST_GAIN = 1e-7
 
@@ -75,7 +75,7 @@ class StepPath(TableAccess, Printable):
 
 
 @dataclass
-class _Search(Generic[Model]):
+class _Search[Model: Nested]:
     fit: Model
     submodels: Submodels[Model]
     kept: tuple[Term, ...] | None  # None forbids all drops.
@@ -159,7 +159,7 @@ class _Search(Generic[Model]):
         print(console.render(AnovaTable([], labels, ordered).blocks()))
 
 
-def _bounds(
+def _bounds[Model: Nested](
     fit: Model, scope: Any, direction: str | None
 ) -> tuple[tuple[Term, ...] | None, Terms | None]:
     """The terms that must stay, and the largest model. None where no such move is allowed."""
@@ -186,7 +186,7 @@ def _bounds(
 
 
 @quiet_arithmetic
-def _searched(
+def _searched[Model: Nested](
     fit: Model,
     scope: Any,
     direction: str | None,
@@ -219,7 +219,7 @@ def _searched(
     return replace(search.fit, search_path=path)  # type: ignore[type-var]
 
 
-def step(
+def step[Model: Nested](
     fit: Model,
     scope: Scope | Mapping[str, Scope] | None = None,
     scale: float = 0,
@@ -263,7 +263,7 @@ def step(
     return _searched(fit, scope, direction, env, is_from_step=True, **options)
 
 
-def stepAIC(
+def stepAIC[Model: Nested](
     fit: Model,
     scope: Scope | Mapping[str, Scope] | None = None,
     scale: float = 0,

@@ -1,7 +1,7 @@
 """Results as plain frames, in the vocabulary of R's broom package."""
 
 from collections.abc import Mapping
-from typing import Any, ParamSpec, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,13 @@ from rstyle.inference.tidy.vocabulary import tidy_columns, tidy_frame
 from rstyle.inference.wald import coefficient_columns, wald_intervals
 from rstyle.protocols import Estimates, Measure, require
 
-Options = ParamSpec("Options")
-
 
 # These let a type checker see the method's own parameters through the function.
-class _HasTidy(Protocol[Options]):
+class _HasTidy[**Options](Protocol):
     def tidy(self, *args: Options.args, **kwargs: Options.kwargs) -> pd.DataFrame: ...
 
 
-class _HasAugment(Protocol[Options]):
+class _HasAugment[**Options](Protocol):
     def augment(self, *args: Options.args, **kwargs: Options.kwargs) -> pd.DataFrame: ...
 
 
@@ -35,7 +33,9 @@ class Estimated(Protocol):
     def estimates(self) -> Estimates: ...
 
 
-def tidy(x: _HasTidy[Options], /, *args: Options.args, **kwargs: Options.kwargs) -> pd.DataFrame:
+def tidy[**Options](
+    x: _HasTidy[Options], /, *args: Options.args, **kwargs: Options.kwargs
+) -> pd.DataFrame:
     """A row for each coefficient, term or comparison of a result, like `tidy` in R's broom.
 
     Parameters
@@ -71,7 +71,7 @@ def glance(x: _HasGlance, /) -> pd.DataFrame:
     return x.glance()
 
 
-def augment(
+def augment[**Options](
     x: _HasAugment[Options], /, *args: Options.args, **kwargs: Options.kwargs
 ) -> pd.DataFrame:
     """The data with what a fit says of each row, like `augment` in R's broom.

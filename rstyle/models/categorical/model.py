@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -176,10 +176,7 @@ class CategoricalModel(WaldMethods, NestedMethods, Fit):
         return Text(f"\nResidual Deviance: {deviance}\nAIC: {aic}")
 
 
-Categorical = TypeVar("Categorical", bound=CategoricalModel)
-
-
-class _Refits(Submodels[Categorical], Generic[Categorical]):
+class _Refits[Categorical: CategoricalModel](Submodels[Categorical]):
     def fit(self, terms: Terms) -> Categorical:
         return self.model.refitted(self.frame, terms)
 

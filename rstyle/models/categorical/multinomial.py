@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of, whole_number
-from rstyle.arrays import Indices, Matrix, Vector
+from rstyle.arrays import Indices, Matrix, NamedVector, Vector
 from rstyle.base.indexes import index_of, named_matrix, named_vector
 from rstyle.base.positions import resolve_positions
 from rstyle.base.values import NumberMatrix
@@ -47,7 +47,7 @@ class _Tally(NamedTuple):
     weights: Vector | None
 
     @classmethod
-    def of(cls, frame: ModelFrame, n_columns: int, most_weights: int) -> "_Tally":
+    def of(cls, frame: ModelFrame, n_columns: int, most_weights: int) -> _Tally:
         response, name = frame.response, frame.response_name
         if not isinstance(response, NumberMatrix):
             classes = as_classes(response, name)
@@ -151,7 +151,7 @@ class MultinomialModel(CategoricalModel):
             return self.design.names
         return tuple(f"{level}:{name}" for level in self.levels[1:] for name in self.design.names)
 
-    def by_class(self, values: Vector) -> "pd.Series[float] | pd.DataFrame":
+    def by_class(self, values: Vector) -> NamedVector | pd.DataFrame:
         """A row for each class but the first, and a column for each of the design's."""
         if self.is_binary:
             return named_vector(values, self.design.names)
@@ -159,7 +159,7 @@ class MultinomialModel(CategoricalModel):
             values.reshape(-1, self.design.width), self.levels[1:], self.design.names
         )
 
-    def get_coef(self) -> "pd.Series[float] | pd.DataFrame":
+    def get_coef(self) -> NamedVector | pd.DataFrame:
         return self.by_class(self.optimum.parameters)
 
     coefficients = coef = property(get_coef)

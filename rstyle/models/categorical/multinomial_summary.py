@@ -2,43 +2,41 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from rstyle.arrays import NamedVector
 from rstyle.display.blocks import Block, Heading
 from rstyle.display.printable import Printable
 from rstyle.display.tables import matrix_table
 from rstyle.errors import quiet_arithmetic
 from rstyle.inference.wald import correlation_frame
 from rstyle.models.categorical.model import correlation_triangle
-
-if TYPE_CHECKING:
-    from rstyle.models.categorical.multinomial import MultinomialModel
+lazy from rstyle.models.categorical.multinomial import MultinomialModel
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class MultinomialSummary(Printable):
-    fit: "MultinomialModel"
+    fit: MultinomialModel
     digits: int
     shows_correlation: bool
     shows_ratios: bool
 
     @property
-    def coefficients(self) -> "pd.Series[float] | pd.DataFrame":
+    def coefficients(self) -> NamedVector | pd.DataFrame:
         return self.fit.get_coef()
 
-    def get_coef(self) -> "pd.Series[float] | pd.DataFrame":
+    def get_coef(self) -> NamedVector | pd.DataFrame:
         return self.coefficients
 
     @property
-    def standard_errors(self) -> "pd.Series[float] | pd.DataFrame":
+    def standard_errors(self) -> NamedVector | pd.DataFrame:
         return self.fit.by_class(self.fit.estimates().standard_errors)
 
     @property
     @quiet_arithmetic
-    def Wald_ratios(self) -> "pd.Series[float] | pd.DataFrame":
+    def Wald_ratios(self) -> NamedVector | pd.DataFrame:
         estimates = self.fit.estimates()
         return self.fit.by_class(estimates.values / estimates.standard_errors)
 
@@ -66,7 +64,7 @@ class MultinomialSummary(Printable):
             titles = ["Coefficients", "Std. Errors", "Value/SE (Wald statistics)"]
             for title, part in zip(titles, parts, strict=False):
                 yield Heading(f"\n{title}:")
-                yield matrix_table(part.to_numpy(), fit.levels[1:], names, self.digits)
+                yield matrix_table(np.asarray(part), fit.levels[1:], names, self.digits)
         yield fit.deviance_block()
         if self.shows_correlation:
             yield from correlation_triangle(fit.estimates(), self.digits)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, whole_number
-from rstyle.arrays import Indices, Matrix, Vector
+from rstyle.arrays import Indices, Matrix, NamedVector, Vector
 from rstyle.base.indexes import named_vector
 from rstyle.base.values import Coded, Factor
 from rstyle.design.frame import ModelFrame
@@ -155,7 +155,7 @@ class OrdinalModel(CategoricalModel):
         return self.nobs - self.rank
 
     @property
-    def niter(self) -> "pd.Series[float]":
+    def niter(self) -> NamedVector:
         counts = [self.optimum.search.evaluations, self.optimum.search.iterations]
         return named_vector(counts, ["f.evals.function", "g.evals.gradient"])
 
@@ -170,20 +170,20 @@ class OrdinalModel(CategoricalModel):
         slopes = [self.design.names[j] for j in self.solution.kept[1:]]
         return (*slopes, *map("|".join, itertools.pairwise(self.levels)))
 
-    def _part(self, own: slice) -> "pd.Series[float]":
+    def _part(self, own: slice) -> NamedVector:
         return named_vector(self.optimum.parameters[own], self.parameter_names[own])
 
     @property
-    def coefficients(self) -> "pd.Series[float]":
+    def coefficients(self) -> NamedVector:
         return self._part(slice(self.n_slopes))
 
     coef = coefficients
 
-    def get_coef(self) -> "pd.Series[float]":
+    def get_coef(self) -> NamedVector:
         return self.coefficients
 
     @property
-    def zeta(self) -> "pd.Series[float]":
+    def zeta(self) -> NamedVector:
         return self._part(slice(self.n_slopes, None))
 
     @cached_property
@@ -202,7 +202,7 @@ class OrdinalModel(CategoricalModel):
         return {label: np.flatnonzero(np.isin(kept, span)).tolist() for label, span in spans}
 
     @quiet_arithmetic
-    def confint(self, parm: Any = None, level: float = 0.95) -> "pd.Series[float] | pd.DataFrame":
+    def confint(self, parm: Any = None, level: float = 0.95) -> NamedVector | pd.DataFrame:
         """Profile-likelihood intervals, for the coefficients named or numbered in `parm`."""
         names, values, covariance = self.parameter_names, self.optimum.parameters, self._covariance
         own = slice(self.n_slopes)
@@ -229,7 +229,7 @@ class OrdinalModel(CategoricalModel):
         return eta if frame.offset is None else eta + frame.offset
 
     @property
-    def lp(self) -> "pd.Series[float]":
+    def lp(self) -> NamedVector:
         return self.frame.labels.series(self._linear_predictor(self.frame), with_gaps=False)
 
     def probabilities(self, frame: ModelFrame) -> Matrix:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from rstyle.arrays import NamedVector
 from rstyle.base.indexes import named_matrix
 from rstyle.display.blocks import Block, Table
 from rstyle.display.numbers import format_numbers, round_to
@@ -15,14 +15,12 @@ from rstyle.display.tables import matrix_table
 from rstyle.errors import quiet_arithmetic
 from rstyle.inference.wald import correlation_frame
 from rstyle.models.categorical.model import correlation_triangle
-
-if TYPE_CHECKING:
-    from rstyle.models.categorical.ordinal import OrdinalModel
+lazy from rstyle.models.categorical.ordinal import OrdinalModel
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class OrdinalSummary(Printable):
-    fit: "OrdinalModel"
+    fit: OrdinalModel
     digits: int
     shows_correlation: bool
 
@@ -41,7 +39,7 @@ class OrdinalSummary(Printable):
         return self.coefficients
 
     @property
-    def zeta(self) -> "pd.Series[float]":
+    def zeta(self) -> NamedVector:
         return self.fit.zeta
 
     @property

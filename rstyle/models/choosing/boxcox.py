@@ -1,7 +1,7 @@
 """The function `boxcox`."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,10 @@ from rstyle.design.syntax.formula import Formula
 from rstyle.errors import RStyleError, quiet_arithmetic
 from rstyle.models.linear.lm import lm
 from rstyle.models.linear.model import LinearModel
+from rstyle.plots.canvas import Axes
 from rstyle.plots.selection import likelihood_profile
 from rstyle.plots.style import Style
 from rstyle.solvers.splines import interpolate
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _N_INTERPOLATED = 100
 _CELLS_AT_ONCE = 2**22
@@ -35,7 +33,7 @@ def boxcox(
     *,
     xlab: str = "λ",
     ylab: str = "log-Likelihood",
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     **fitting: Any,
 ) -> pd.DataFrame:
     """The profile log-likelihood of a power of the response, like `boxcox` in R's MASS.

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.arguments import number
-from rstyle.arrays import Indices, Vector
+from rstyle.arrays import Indices, NamedVector, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import numbered_vector
 from rstyle.base.values import to_python
@@ -34,7 +33,7 @@ class CrossValidation(Printable):
     estimates: tuple[float, float]
 
     @property
-    def delta(self) -> "pd.Series[float]":
+    def delta(self) -> NamedVector:
         """The raw estimate and the adjusted one, labelled 1 and 2."""
         return numbered_vector(np.array(self.estimates))
 

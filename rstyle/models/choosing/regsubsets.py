@@ -26,6 +26,7 @@ from rstyle.solvers.least_squares import least_squares
 from rstyle.solvers.solution import Solution
 from rstyle.solvers.subsets import greedy as subsets
 from rstyle.solvers.subsets.greedy import Subset
+lazy from rstyle.solvers.subsets.branch_and_bound import exhaustive
 
 MAX_NBEST = 1_000
 # Of the columns that an exhaustive search chooses among, without and with `really_big`.
@@ -180,8 +181,6 @@ def _search(
     vectors = _candidate_vectors(solution, candidates)
     independent = [j - candidates.start for j in solution.kept.tolist() if j in candidates]
     if method == "exhaustive":
-        from rstyle.solvers.subsets.branch_and_bound import exhaustive
-
         return exhaustive(vectors, largest, nbest)
     if method == "backward":
         found = list(subsets.backward(vectors, independent))

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of
-from rstyle.arrays import Vector
+from rstyle.arrays import NamedVector, Vector
 from rstyle.base.indexes import numbered_vector
 from rstyle.base.levels import as_factor
 from rstyle.base.values import Factor
@@ -18,13 +17,10 @@ from rstyle.display.blocks import Block, Code, Heading, Text
 from rstyle.display.numbers import format_number, signif
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError, listing, quiet_arithmetic, warn
-from rstyle.plots.canvas import current_axes, new_axes
+from rstyle.plots.canvas import Axes, current_axes, new_axes
 from rstyle.plots.marks import draw_line
 from rstyle.plots.style import Style, line
 from rstyle.plots.variables import Variable, common_length, formula_variables, vector_variable
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class Area(Printable, float):
@@ -52,16 +48,16 @@ class RocCurve(Printable):
 
     @property
     @quiet_arithmetic
-    def thresholds(self) -> "pd.Series[float]":
+    def thresholds(self) -> NamedVector:
         end = np.inf if self.direction == "<" else -np.inf
         return numbered_vector(np.hstack([-end, self.scores[:-1] / 2 + self.scores[1:] / 2, end]))
 
     @property
-    def specificities(self) -> "pd.Series[float]":
+    def specificities(self) -> NamedVector:
         return numbered_vector(_shares_passed(self.n_controls))
 
     @property
-    def sensitivities(self) -> "pd.Series[float]":
+    def sensitivities(self) -> NamedVector:
         return numbered_vector(_shares_passed(self.n_cases[::-1])[::-1])
 
     @property
@@ -77,9 +73,9 @@ class RocCurve(Printable):
         *,
         legacy_axes: bool = False,
         print_auc: bool = False,
-        ax: "Axes | None" = None,
+        ax: Axes | None = None,
         **graphical: Any,
-    ) -> "Axes":
+    ) -> Axes:
         """Sensitivity against specificity, from 1 to 0, as in R's `plot.roc`.
 
         `add` draws on the last plot, and `legacy_axes` labels the axis with 1 - specificity.
@@ -92,7 +88,9 @@ class RocCurve(Printable):
             ax.axline((1, 0), (0, 1), **line("darkgray"))
         if legacy_axes:
             ax.xaxis.set_major_formatter(lambda specificity, _: f"{1 - specificity:.1f}")
-        draw_line(ax, self.specificities.to_numpy(), self.sensitivities.to_numpy(), **style.line())
+        draw_line(
+            ax, np.asarray(self.specificities), np.asarray(self.sensitivities), **style.line()
+        )
         if print_auc:
             height, colour = 0.45 - 0.06 * len(ax.texts), style.line()["color"]
             ax.text(0.45, height, f"AUC: {self.auc:.3f}", color=colour)

@@ -3,24 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of
-from rstyle.arrays import Indices, Mask, Vector
+from rstyle.arrays import Indices, Mask, NamedVector, Vector
 from rstyle.base.conversion import label_of
 from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_vector
 from rstyle.base.positions import resolve_positions
 from rstyle.display.blocks import Block, Code, Heading, Table, Text
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError, quiet_arithmetic
+from rstyle.plots.canvas import Axes
 from rstyle.plots.selection import subset_chart
 from rstyle.solvers.solution import Solution
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 METHODS = {
     "exhaustive": "exhaustive",
@@ -57,7 +55,7 @@ class SubsetSearch(Printable):
     @checks_switches
     def summary(
         self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False
-    ) -> "SubsetSummary":
+    ) -> SubsetSummary:
         """The models with their criteria. Without `all_best`, only the best of each size."""
         sizes = self.members.sum(axis=1)
         ranks = np.arange(len(sizes)) - np.searchsorted(sizes, sizes)
@@ -96,15 +94,15 @@ class SubsetSearch(Printable):
         main: str | None = None,
         scale: str = "bic",
         *,
-        ax: "Axes | None" = None,
-    ) -> "Axes":
+        ax: Axes | None = None,
+    ) -> Axes:
         """Which columns each model has, with the best by "bic", "Cp", "adjr2" or "r2" on top."""
         own, names = self.summary(), self.xnames if labels is None else list(labels)
         if len(names) != len(self.xnames):
             raise RStyleError(f"There are {len(names)} labels for {len(self.xnames)} columns.")
         scores = {"bic": own.bic, "Cp": own.cp, "adjr2": own.adjr2, "r2": own.rsq}
         scale = one_of("scale", scale, scores)
-        values, is_cost = scores[scale].to_numpy(), scale in ("bic", "Cp")
+        values, is_cost = np.asarray(scores[scale]), scale in ("bic", "Cp")
         return subset_chart(self.members, names, values, is_cost, ax, main=main, ylab=scale)
 
     def blocks(self) -> Iterator[Block]:
@@ -142,7 +140,7 @@ class SubsetSummary(Printable):
         return pd.DataFrame(self.obj.members[self.shown], sizes, index_of(self.obj.xnames))
 
     @property
-    def rss(self) -> "pd.Series[float]":
+    def rss(self) -> NamedVector:
         return numbered_vector(self._rss)
 
     @property
@@ -151,26 +149,26 @@ class SubsetSummary(Printable):
 
     @property
     @quiet_arithmetic
-    def rsq(self) -> "pd.Series[float]":
+    def rsq(self) -> NamedVector:
         return numbered_vector(1 - self._rss / self.obj.nullrss)
 
     @property
     @quiet_arithmetic
-    def adjr2(self) -> "pd.Series[float]":
+    def adjr2(self) -> NamedVector:
         search, df = self.obj, self.obj.n_rows - self._n_coefficients
         ratio = self._rss / search.nullrss * (search.n_rows - search.has_intercept) / df
         return numbered_vector(np.where(df > 0, 1 - ratio, np.nan))
 
     @property
     @quiet_arithmetic
-    def cp(self) -> "pd.Series[float]":
+    def cp(self) -> NamedVector:
         n_rows, full = self.obj.n_rows, self.obj.solution
         variance = full.rss / (n_rows - full.rank) if n_rows > full.rank else math.nan
         return numbered_vector(self._rss / variance - n_rows + 2 * self._n_coefficients)
 
     @property
     @quiet_arithmetic
-    def bic(self) -> "pd.Series[float]":
+    def bic(self) -> NamedVector:
         n_rows = self.obj.n_rows
         misfits = n_rows * np.log(self._rss / self.obj.nullrss)
         return numbered_vector(misfits + math.log(n_rows) * self._n_coefficients)

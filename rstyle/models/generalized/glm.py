@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,9 +19,6 @@ from rstyle.models.generalized.convergence import warn_of_separation
 from rstyle.models.generalized.model import GeneralizedModel
 from rstyle.models.linear.lm import check_singularity
 from rstyle.solvers.irls import Control
-
-Options = ParamSpec("Options")
-Result = TypeVar("Result")
 
 
 @checks_switches
@@ -55,7 +52,9 @@ def as_control(control: Control | Mapping[str, Any] | None, **settings: Any) -> 
     return glm_control(**base | given)
 
 
-def _data_may_come_second(function: Callable[Options, Result]) -> Callable[Options, Result]:
+def _data_may_come_second[**Options, Result](
+    function: Callable[Options, Result],
+) -> Callable[Options, Result]:
     """R matches names before positions, so `glm(y ~ x, d, family = binomial)` gives it data."""
 
     @functools.wraps(function)

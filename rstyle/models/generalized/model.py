@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, confidence_level, flag, number, one_of
-from rstyle.arrays import Vector
+from rstyle.arrays import NamedVector, Vector
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Terms
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Text
@@ -170,7 +170,7 @@ class GeneralizedModel(Regression):
             return len(self.frame) * np.log(deviances)
         return deviances / (scale or self.dispersion_estimate()[0])
 
-    def submodels(self, frame: ModelFrame, terms: Terms) -> "Submodels[Self]":
+    def submodels(self, frame: ModelFrame, terms: Terms) -> Submodels[Self]:
         return GeneralizedSubmodels(self, frame, terms)  # type: ignore[return-value]
 
     # By row.
@@ -207,18 +207,18 @@ class GeneralizedModel(Regression):
         return self.labelled_residuals(type)
 
     @property
-    def linear_predictors(self) -> "pd.Series[float]":
+    def linear_predictors(self) -> NamedVector:
         return self._field(self.linear_predictor)
 
     @property
-    def weights(self) -> "pd.Series[float]":
+    def weights(self) -> NamedVector:
         return self._field(self.working_weights)
 
     @property
-    def prior_weights(self) -> "pd.Series[float]":
+    def prior_weights(self) -> NamedVector:
         return self._field(weights_or_ones(self.response))
 
-    def get_weights(self, type: str = "prior") -> "pd.Series[float]":
+    def get_weights(self, type: str = "prior") -> NamedVector:
         is_prior = one_of("type", type, ("prior", "working")) == "prior"
         weights = weights_or_ones(self.response) if is_prior else self.working_weights
         return self.frame.labels.series(weights)
@@ -257,7 +257,7 @@ class GeneralizedModel(Regression):
         return deviance_table(self, self.null_deviance, description, test, known)
 
     @quiet_arithmetic
-    def confint(self, parm: Any = None, level: float = 0.95) -> "pd.Series[float] | pd.DataFrame":
+    def confint(self, parm: Any = None, level: float = 0.95) -> NamedVector | pd.DataFrame:
         """Profile-likelihood intervals, for the coefficients named or numbered in `parm`."""
         raw = self.frame.rows(self.design, self.response, np.zeros(self.design.width))
         profiler = DevianceProfiler(self, raw.held_if_small())

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of
-from rstyle.arrays import Indices, Vector
+from rstyle.arrays import Indices, NamedVector, Vector
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Terms
 from rstyle.display.blocks import Block, Code
@@ -84,20 +84,20 @@ class NegativeBinomialModel(GeneralizedModel):
         return df, k * df - self.twologlik
 
     @property
-    def for_stepAIC(self) -> "_ThetaFree":
+    def for_stepAIC(self) -> _ThetaFree:
         return _ThetaFree(**{field.name: getattr(self, field.name) for field in fields(self)})
 
     @quiet_arithmetic
     @checks_switches
     def summary(
         self, dispersion: float | None = None, correlation: bool = False
-    ) -> "NegativeBinomialSummary":
+    ) -> NegativeBinomialSummary:
         """The summary of a `glm`, and then theta."""
         plain = super().summary(dispersion, correlation)
         return NegativeBinomialSummary(self, plain.wald, correlation, plain.dispersion)
 
     @quiet_arithmetic
-    def confint(self, parm: Any = None, level: float = 0.95) -> "pd.Series[float] | pd.DataFrame":
+    def confint(self, parm: Any = None, level: float = 0.95) -> NamedVector | pd.DataFrame:
         """Profile-likelihood intervals with theta held. R spaces this profile by t, not by z."""
         raw = self.frame.rows(self.design, self.response, np.zeros(self.design.width))
         estimates = self.estimates((1, self.df_residual))
@@ -169,7 +169,7 @@ class _ThetaFree(NegativeBinomialModel):
     def deviance(self) -> float:
         return -self.twologlik
 
-    def submodels(self, frame: ModelFrame, terms: Terms) -> "Submodels[Self]":
+    def submodels(self, frame: ModelFrame, terms: Terms) -> Submodels[Self]:
         return _ThetaFreeSubmodels(self, frame, terms)  # type: ignore[return-value]
 
 

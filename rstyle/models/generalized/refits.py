@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,15 +14,13 @@ from rstyle.solvers.irls import Outcome, residual_block
 from rstyle.solvers.least_squares import least_squares
 from rstyle.solvers.rows import Block as RowBlock
 from rstyle.solvers.rows import Rows
-
-if TYPE_CHECKING:
-    from rstyle.models.generalized.model import GeneralizedModel
+lazy from rstyle.models.generalized.model import GeneralizedModel
 
 
 class DevianceProfiler:
     """Refits with one coefficient held at given values, each fit starting from the last."""
 
-    def __init__(self, fit: "GeneralizedModel", raw_rows: Rows) -> None:
+    def __init__(self, fit: GeneralizedModel, raw_rows: Rows) -> None:
         self.fit, self.rows = fit, raw_rows
         self.dispersion = fit.dispersion_estimate()[0]
 
@@ -62,7 +59,7 @@ class GeneralizedSubmodels(Submodels["GeneralizedModel"]):
     def _outcome(self, columns: Indices) -> Outcome:
         return checked_irls(self._rows.select(columns), self.model.family, self.model.control)
 
-    def fit(self, terms: Terms) -> "GeneralizedModel":
+    def fit(self, terms: Terms) -> GeneralizedModel:
         return self.model.refitted(self.frame, terms)
 
     def score(self, columns: Indices) -> tuple[float, float]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from rstyle.arrays import NamedVector
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, Text
 from rstyle.display.console import align
 from rstyle.display.numbers import format_number, format_numbers
@@ -13,16 +13,14 @@ from rstyle.display.options import fewer_digits
 from rstyle.families.family import Family
 from rstyle.inference.wald import coefficient_blocks, correlation_blocks
 from rstyle.models.summary import RegressionSummary
-
-if TYPE_CHECKING:
-    from rstyle.models.generalized.model import GeneralizedModel
+lazy from rstyle.models.generalized.model import GeneralizedModel
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GeneralizedSummary(RegressionSummary):
     """Has R's fields, such as `coefficients`, `dispersion`, `deviance` and `aic`."""
 
-    fit: "GeneralizedModel"
+    fit: GeneralizedModel
     dispersion: float
 
     @property
@@ -54,7 +52,7 @@ class GeneralizedSummary(RegressionSummary):
         return self.fit.iter
 
     @property
-    def deviance_resid(self) -> "pd.Series[float]":
+    def deviance_resid(self) -> NamedVector:
         return self.fit.frame.labels.series(self.fit.residual_values("deviance"))
 
     @property

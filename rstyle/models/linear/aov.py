@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches
-from rstyle.arrays import EPSILON, Vector
+from rstyle.arrays import EPSILON, NamedVector, Vector
 from rstyle.design.assembly import frame_for
 from rstyle.design.matrix import INTERCEPT
 from rstyle.design.syntax.formula import Formula, as_formula
@@ -46,7 +46,7 @@ class VarianceModel(LinearModel):
     """What `aov` returns. It is a linear model, and has all of its fields and methods."""
 
     @checks_switches
-    def get_coef(self, complete: bool = False) -> "pd.Series[float]":
+    def get_coef(self, complete: bool = False) -> NamedVector:
         return super().get_coef(complete)
 
     def _raw_first_row(self) -> Vector:

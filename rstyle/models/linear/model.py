@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, confidence_level, flag, number, one_of
-from rstyle.arrays import Indices, Vector
+from rstyle.arrays import Indices, NamedVector, Vector
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Term, Terms
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading
@@ -92,10 +92,10 @@ class LinearModel(Regression):
         return self.labelled_residuals(type)
 
     @property
-    def weights(self) -> "pd.Series[float] | None":
+    def weights(self) -> NamedVector | None:
         return None if self.row_weights is None else self._field(self.row_weights)
 
-    def get_weights(self, type: str = "prior") -> "pd.Series[float] | None":
+    def get_weights(self, type: str = "prior") -> NamedVector | None:
         one_of("type", type, ("prior", "working"))  # In least squares, the two are the same.
         return None if self.row_weights is None else self.frame.labels.series(self.row_weights)
 
@@ -121,7 +121,7 @@ class LinearModel(Regression):
         df = len(self.frame) - self.df_residual
         return df, float(self.misfits(np.float64(self.deviance), scale)) + k * df
 
-    def submodels(self, frame: ModelFrame, terms: Terms) -> "LinearSubmodels":
+    def submodels(self, frame: ModelFrame, terms: Terms) -> LinearSubmodels:
         return LinearSubmodels(self, frame, terms)
 
     @quiet_arithmetic

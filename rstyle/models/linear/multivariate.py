@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of
-from rstyle.arrays import Matrix
+from rstyle.arrays import Matrix, NamedVector
 from rstyle.base.indexes import index_of, named_vector
 from rstyle.base.values import NumberMatrix
 from rstyle.design.frame import ModelFrame
@@ -69,7 +69,7 @@ class MultivariateModel(Fit):
             parts.append(LinearModel(frame, terms, response, solution))
         return cls(frame, frame.terms, names, tuple(parts))
 
-    def _side_by_side(self, columns: Sequence["pd.Series[float]"]) -> pd.DataFrame:
+    def _side_by_side(self, columns: Sequence[NamedVector]) -> pd.DataFrame:
         values = np.array([column.to_numpy() for column in columns]).T
         return pd.DataFrame(values, columns[0].index, index_of(self.response_names))
 
@@ -105,15 +105,15 @@ class MultivariateModel(Fit):
         kind = one_of("type", type, ("working", "response", "deviance", "pearson"))
         return self._side_by_side([part.get_residuals(kind) for part in self.parts])
 
-    def get_weights(self, type: str = "prior") -> "pd.Series[float] | None":
+    def get_weights(self, type: str = "prior") -> NamedVector | None:
         return self.parts[0].get_weights(type)
 
     @property
-    def deviance(self) -> "pd.Series[float]":
+    def deviance(self) -> NamedVector:
         return named_vector([part.deviance for part in self.parts], self.response_names)
 
     @property
-    def sigma(self) -> "pd.Series[float]":
+    def sigma(self) -> NamedVector:
         return named_vector([part.sigma for part in self.parts], self.response_names)
 
     @property
@@ -138,7 +138,7 @@ class MultivariateModel(Fit):
         return Estimates(
             tuple(f"{own}:{name}" for own in self.response_names for name in self.design.names),
             np.concatenate([part.coefficient_values for part in self.parts]),
-            np.kron(self._residual_products() / self.df_residual, unscaled),
+            np.kron(self._residual_products() / self.df_residual, unscaled).astype(np.float64),
             self.df_residual,
         )
 

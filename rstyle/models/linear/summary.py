@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import EPSILON
+from rstyle.arrays import EPSILON, NamedVector
 from rstyle.base.indexes import named_vector
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, NamedValues, Text
 from rstyle.display.numbers import (
@@ -26,9 +26,7 @@ from rstyle.inference.tidy.tidying import explained_variance
 from rstyle.inference.tidy.vocabulary import tidy_frame
 from rstyle.inference.wald import coefficient_blocks, correlation_blocks
 from rstyle.models.summary import RegressionSummary
-
-if TYPE_CHECKING:
-    from rstyle.models.linear.model import LinearModel
+lazy from rstyle.models.linear.model import LinearModel
 
 _QUARTILES = ("Min", "1Q", "Median", "3Q", "Max")
 _FEW_DF = 5  # With no more than this, the residuals are shown one by one.
@@ -38,11 +36,11 @@ _FEW_DF = 5  # With no more than this, the residuals are shown one by one.
 class LinearSummary(RegressionSummary):
     """Has R's fields, such as `coefficients`, `sigma`, `r_squared` and `fstatistic`."""
 
-    fit: "LinearModel"
+    fit: LinearModel
     sigma: float
 
     @classmethod
-    def of(cls, fit: "LinearModel", shows_correlation: bool) -> Self:
+    def of(cls, fit: LinearModel, shows_correlation: bool) -> Self:
         variance, df = fit.dispersion_estimate()
         if variance <= 1e-30 * fit.solution.fitted_squares / fit.total_weight:
             warn("The fit is essentially perfect, so its summary may be unreliable.")
@@ -78,12 +76,12 @@ class LinearSummary(RegressionSummary):
         return float(self.fit.solution.explained / self._n_slopes / variance)
 
     @property
-    def fstatistic(self) -> "pd.Series[float] | None":
+    def fstatistic(self) -> NamedVector | None:
         values = [self.f_value, self._n_slopes, self.fit.df_residual]
         return named_vector(values, ("value", "numdf", "dendf")) if self._n_slopes else None
 
     @property
-    def residuals(self) -> "pd.Series[float]":
+    def residuals(self) -> NamedVector:
         """Times the roots of any weights, as in R."""
         return self.fit.frame.labels.series(self.fit.residual_values("pearson"), with_gaps=False)
 

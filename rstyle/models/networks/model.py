@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import pairwise, starmap
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arguments import one_of
-from rstyle.arrays import Matrix, Vector
+from rstyle.arrays import AnySeries, Matrix, NamedVector, Vector
 from rstyle.base.indexes import named_matrix, named_vector
 from rstyle.base.values import Coded, Logical, NumberMatrix, Value
 from rstyle.design.labels import RowLabels
@@ -19,13 +20,11 @@ from rstyle.display.numbers import format_number, format_numbers, round_to
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError, quiet_arithmetic
 from rstyle.models.classes import as_classes, by_row, indicators, likeliest
+from rstyle.plots.canvas import Axes
 from rstyle.plots.network import draw_network
 from rstyle.solvers.likelihood.variable_metric import Minimum, difference_hessian
 from rstyle.solvers.networks.training import Criterion, Examples, network_outputs
 from rstyle.solvers.networks.wiring import Activation, Output, Wiring
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _OUTPUT_NOTES = {
     Output.LINEAR: "linear output units",
@@ -43,7 +42,7 @@ class Targets(NamedTuple):
     levels: tuple[str, ...] | None = None
 
     @classmethod
-    def of(cls, response: Value, name: str) -> "Targets":
+    def of(cls, response: Value, name: str) -> Targets:
         if isinstance(response, NumberMatrix):
             return cls(np.array(response.values), response.column_labels())
         if not isinstance(response, Coded):
@@ -125,7 +124,7 @@ class Network(Printable):
         feeders = self.training.wiring.feeders
         return [f"{units[source]}->{units[unit]}" for unit in feeders for source in feeders[unit]]
 
-    def get_coef(self) -> "pd.Series[float]":
+    def get_coef(self) -> NamedVector:
         return named_vector(self.wts, self._weight_names)
 
     @property
@@ -155,28 +154,28 @@ class Network(Printable):
     def fitted_outputs(self) -> Matrix:
         return self._outputs(self.training.inputs)
 
-    def _by_row(self, values: Matrix, with_gaps: bool) -> "pd.Series[float] | pd.DataFrame":
+    def _by_row(self, values: Matrix, with_gaps: bool) -> NamedVector | pd.DataFrame:
         return by_row(values, self.training.targets.names, self.row_labels, with_gaps)
 
     @property
-    def fitted_values(self) -> "pd.Series[float] | pd.DataFrame":
+    def fitted_values(self) -> NamedVector | pd.DataFrame:
         return self._by_row(self.fitted_outputs, with_gaps=False)
 
     fitted = fitted_values
 
     @property
-    def residuals(self) -> "pd.Series[float] | pd.DataFrame":
+    def residuals(self) -> NamedVector | pd.DataFrame:
         return self._by_row(self.training.targets.values - self.fitted_outputs, with_gaps=False)
 
-    def get_fitted(self) -> "pd.Series[float] | pd.DataFrame":
+    def get_fitted(self) -> NamedVector | pd.DataFrame:
         return self._by_row(self.fitted_outputs, with_gaps=True)
 
-    def get_residuals(self, type: str = "response") -> "pd.Series[float] | pd.DataFrame":
+    def get_residuals(self, type: str = "response") -> NamedVector | pd.DataFrame:
         one_of("type", type, ("response",))
         return self._by_row(self.training.targets.values - self.fitted_outputs, with_gaps=True)
 
     @quiet_arithmetic
-    def predict(self, newdata: Any = None, type: str = "raw") -> "pd.Series[Any] | pd.DataFrame":
+    def predict(self, newdata: Any = None, type: str = "raw") -> AnySeries | pd.DataFrame:
         """R's `predict.nnet`: the outputs, or with `type="class"` the likeliest class."""
         kind, targets = one_of("type", type, ("raw", "class")), self.training.targets
         if newdata is None:
@@ -190,11 +189,11 @@ class Network(Printable):
             raise RStyleError('type="class" needs a network whose response is a factor.')
         return likeliest(outputs, targets.levels, labels)
 
-    def summary(self) -> "NetworkSummary":
+    def summary(self) -> NetworkSummary:
         """R's `summary.nnet`: the weights into each unit."""
         return NetworkSummary(self)
 
-    def plot(self, main: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, main: str | None = None, *, ax: Axes | None = None) -> Axes:
         """Draw the units, and the weights as lines: blue if positive, and wider if larger."""
         wiring, names = self.training.wiring, self.training.targets.names
         return draw_network(wiring, self.wts, self.coefnames, names, main, ax)
@@ -225,12 +224,12 @@ class NetworkSummary(Printable):
     def wts(self) -> Vector:
         return self.fit.wts
 
-    def get_coef(self) -> "pd.Series[float]":
+    def get_coef(self) -> NamedVector:
         return self.fit.get_coef()
 
     def blocks(self) -> Iterator[Block]:
         yield from (self.fit.shape_line(), self.fit.options_line())
         names, bounds = list(self.get_coef().index), self.fit.training.wiring.bounds
         cells = format_numbers(round_to(self.wts, 2))
-        for own in map(slice, bounds, bounds[1:]):
+        for own in starmap(slice, pairwise(bounds)):
             yield NamedValues(names[own], cells[own])

@@ -135,7 +135,7 @@ class _Scale(NamedTuple):
     spreads: Vector | float
 
     @classmethod
-    def of(cls, columns: Matrix, weights: Vector) -> "_Scale":
+    def of(cls, columns: Matrix, weights: Vector) -> _Scale:
         shares = weights / weights.sum()
         centres = shares @ columns
         spreads = np.sqrt(shares @ np.square(columns - centres))

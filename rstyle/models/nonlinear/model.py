@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.linalg import lapack
 
 from rstyle.arguments import checks_switches, confidence_level, flag, one_of
-from rstyle.arrays import Matrix, Vector
+from rstyle.arrays import Matrix, NamedVector, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import named_vector
 from rstyle.design.curve import Curve, Parameters
@@ -76,12 +76,12 @@ class NonlinearModel(TidyMethods, Fit):
     # By parameter.
 
     @property
-    def coefficients(self) -> "pd.Series[float]":
+    def coefficients(self) -> NamedVector:
         return named_vector(self.point.parameters, self.parameters.names)
 
     coef = coefficients
 
-    def get_coef(self) -> "pd.Series[float]":
+    def get_coef(self) -> NamedVector:
         return self.coefficients
 
     @cached_property
@@ -134,7 +134,7 @@ class NonlinearModel(TidyMethods, Fit):
         densities = Gaussian().log_density(response, self.point.values, self.deviance / self.nobs)
         return Maximum(float(densities.sum()), self.rank + 1, self.nobs)
 
-    def contains(self, other: "NonlinearModel") -> bool:
+    def contains(self, other: NonlinearModel) -> bool:
         """Whether one curve is a case of another cannot be told, so that is taken on trust."""
         return True
 
@@ -152,7 +152,7 @@ class NonlinearModel(TidyMethods, Fit):
     def model(self) -> pd.DataFrame:
         return model_frame(self)
 
-    def get_weights(self, type: str = "prior") -> "pd.Series[float] | None":
+    def get_weights(self, type: str = "prior") -> NamedVector | None:
         one_of("type", type, ("prior", "working"))
         return None if self.row_weights is None else self.frame.labels.series(self.row_weights)
 
@@ -165,11 +165,11 @@ class NonlinearModel(TidyMethods, Fit):
         slopes = problem.central_slopes(self.point, np.arange(self.rank))
         return slopes * self.point.residuals[:, None]
 
-    def get_fitted(self) -> "pd.Series[float]":
+    def get_fitted(self) -> NamedVector:
         return self.frame.labels.series(self.point.values)
 
     @quiet_arithmetic
-    def get_residuals(self, type: str = "response") -> "pd.Series[float]":
+    def get_residuals(self, type: str = "response") -> NamedVector:
         """The "pearson" residuals are weighted, and divided by the residual standard error."""
         if one_of("type", type, ("response", "pearson")) == "response":
             return self.frame.labels.series(self._y - self.point.values)
@@ -183,14 +183,14 @@ class NonlinearModel(TidyMethods, Fit):
         return NonlinearSummary(self, self.estimates(), correlation)
 
     @quiet_arithmetic
-    def anova(self, *others: "NonlinearModel") -> AnovaTable:
+    def anova(self, *others: NonlinearModel) -> AnovaTable:
         """F tests of each fit against the one before it. One must be a case of the other."""
         if not others:
             raise RStyleError("A curve has no terms to test in sequence. Give anova several fits.")
         return curve_comparison([self, *others])  # type: ignore[list-item]
 
     @quiet_arithmetic
-    def confint(self, parm: Any = None, level: float = 0.95) -> "pd.Series[float] | pd.DataFrame":
+    def confint(self, parm: Any = None, level: float = 0.95) -> NamedVector | pd.DataFrame:
         """Profile-t intervals. A limit that the profile does not reach is NaN."""
         problem = problem_of(self.frame, self._curve(self.frame), self.bounds)
         return curve_intervals(self.estimates(), problem, parm, level)

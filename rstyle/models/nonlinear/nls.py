@@ -262,7 +262,7 @@ def _require_minimum(reached: Descent, parameters: Parameters) -> None:
         )
     if reached.failure:
         found = ", ".join(
-            map("{} = {:.4g}".format, parameters.names[:12], reached.point.parameters)
+            map("{} = {:.4g}".format, parameters.names[:12], reached.point.parameters, strict=False)
         )
         raise RStyleError(
             f"The fit did not converge. The search ended at {found}, which is not a minimum. "

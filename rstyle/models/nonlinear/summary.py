@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from rstyle.arrays import NamedVector
 from rstyle.base.indexes import named_matrix
 from rstyle.design.syntax.formula import Formula
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading, Text
@@ -21,9 +21,7 @@ from rstyle.inference.wald import (
     correlation_frame,
 )
 from rstyle.protocols import Estimates
-
-if TYPE_CHECKING:
-    from rstyle.models.nonlinear.model import NonlinearModel
+lazy from rstyle.models.nonlinear.model import NonlinearModel
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +65,7 @@ class Convergence(Printable):
 class NonlinearSummary(Printable):
     """Has R's fields, such as `coefficients`, `sigma`, `df` and `cov_unscaled`."""
 
-    fit: "NonlinearModel"
+    fit: NonlinearModel
     wald: Estimates
     shows_correlation: bool
 
@@ -88,7 +86,7 @@ class NonlinearSummary(Printable):
         return self.wald
 
     @property
-    def residuals(self) -> "pd.Series[float]":
+    def residuals(self) -> NamedVector:
         """As in R, these are weighted."""
         return self.fit.frame.labels.series(self.fit.point.residuals, with_gaps=False)
 

@@ -5,7 +5,7 @@ Linear predictors and means are arrays by row, lambda and class.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -20,9 +20,10 @@ from rstyle.families import distributions
 from rstyle.families.catalogue import as_family
 from rstyle.families.family import Family
 from rstyle.solvers.coordinate.problem import Sample, Settings
-
-if TYPE_CHECKING:
-    from rstyle.solvers.coordinate.losses import Loss
+lazy from rstyle.solvers.coordinate import likelihoods
+lazy from rstyle.solvers.coordinate.columns import columns_of
+lazy from rstyle.solvers.coordinate.general import FamilyLoss
+lazy from rstyle.solvers.coordinate.losses import Loss, least_squares
 
 _LEAST_SCORED_PROBABILITY = 1e-5
 _DISTANCES = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
@@ -45,7 +46,7 @@ class NetFamily(ABC):
     def read(self, value: Value, weights: Vector, name: str) -> Outcome: ...
 
     @abstractmethod
-    def loss(self, sample: Sample, settings: Settings) -> "Loss": ...
+    def loss(self, sample: Sample, settings: Settings) -> Loss: ...
 
     @abstractmethod
     def mean(self, eta: Matrix) -> Matrix: ...
@@ -70,9 +71,7 @@ class Gaussian(NetFamily):
     def read(self, value: Value, weights: Vector, name: str) -> Outcome:
         return Outcome(to_numbers(value, name), weights)
 
-    def loss(self, sample: Sample, settings: Settings) -> "Loss":
-        from rstyle.solvers.coordinate.losses import least_squares
-
+    def loss(self, sample: Sample, settings: Settings) -> Loss:
         return least_squares(sample, settings)
 
     def mean(self, eta: Matrix) -> Matrix:
@@ -88,9 +87,7 @@ class Poisson(NetFamily):
     def read(self, value: Value, weights: Vector, name: str) -> Outcome:
         return Outcome(distributions.Poisson().prepare(value, weights, name).y, weights)
 
-    def loss(self, sample: Sample, settings: Settings) -> "Loss":
-        from rstyle.solvers.coordinate import likelihoods
-
+    def loss(self, sample: Sample, settings: Settings) -> Loss:
         return likelihoods.Poisson(sample, settings)
 
     def mean(self, eta: Matrix) -> Matrix:
@@ -122,9 +119,7 @@ class Multinomial(NetFamily):
                 f"{name} has {len(levels)} classes in {n_rows} rows, but each needs two or more."
             )
 
-    def loss(self, sample: Sample, settings: Settings) -> "Loss":
-        from rstyle.solvers.coordinate import likelihoods
-
+    def loss(self, sample: Sample, settings: Settings) -> Loss:
         return likelihoods.Multinomial(sample, settings)
 
     def mean(self, eta: Matrix) -> Matrix:
@@ -158,9 +153,7 @@ class Binomial(Multinomial):
             )
         super()._check_classes(levels, n_rows, name)
 
-    def loss(self, sample: Sample, settings: Settings) -> "Loss":
-        from rstyle.solvers.coordinate import likelihoods
-
+    def loss(self, sample: Sample, settings: Settings) -> Loss:
         return likelihoods.Logistic(sample, settings)
 
     def mean(self, eta: Matrix) -> Matrix:
@@ -183,10 +176,7 @@ class General(NetFamily):
         response = self.family.distribution.prepare(value, weights, name)
         return Outcome(response.y, distributions.weights_or_ones(response))
 
-    def loss(self, sample: Sample, settings: Settings) -> "Loss":
-        from rstyle.solvers.coordinate.columns import columns_of
-        from rstyle.solvers.coordinate.general import FamilyLoss
-
+    def loss(self, sample: Sample, settings: Settings) -> Loss:
         columns = columns_of(sample, sample.weights / sample.weights.sum(), settings.has_intercept)
         return FamilyLoss(self.family, sample, columns, settings.has_intercept)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.arrays import Indices, Matrix
+from rstyle.arrays import Indices, Matrix, NamedIntegers, NamedVector
 from rstyle.base.indexes import index_of, named_matrix, named_vector, numbered_rows, numbered_vector
 from rstyle.design.call import ModelCall
 from rstyle.display.blocks import Block, Code
@@ -29,11 +29,11 @@ class PathFields(Printable):
         return self.request.call
 
     @property
-    def lambda_(self) -> "pd.Series[float]":
+    def lambda_(self) -> NamedVector:
         return numbered_vector(self.path.lambdas)
 
     @property
-    def dev_ratio(self) -> "pd.Series[float]":
+    def dev_ratio(self) -> NamedVector:
         return numbered_vector(self.path.deviance_ratios)
 
     @property
@@ -41,11 +41,11 @@ class PathFields(Printable):
         return self.path.null_deviance
 
     @property
-    def deviance(self) -> "pd.Series[float]":
+    def deviance(self) -> NamedVector:
         return (1 - self.dev_ratio) * self.nulldev
 
     @property
-    def df(self) -> "pd.Series[int]":
+    def df(self) -> NamedIntegers:
         return pd.Series(self._counts, numbered_rows(len(self._counts)))
 
     @property
@@ -78,7 +78,7 @@ class PathFields(Printable):
         return list(self.request.outcome.classes)
 
     @property
-    def a0(self) -> "pd.Series[float] | pd.DataFrame":
+    def a0(self) -> NamedVector | pd.DataFrame:
         if self._is_by_class:
             return named_matrix(self.path.intercepts.T, self.classnames, self.step_names)
         return named_vector(self.path.intercepts[:, 0], self.step_names)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,9 @@ from rstyle.models.paths.options import read_lambdas
 from rstyle.models.paths.predictors import matrix_of_frame, read_matrix, read_new_matrix
 from rstyle.models.paths.request import Request, read_offset
 from rstyle.plots import paths
+from rstyle.plots.canvas import Axes
 from rstyle.solvers.coordinate.problem import Ending, Path, Predictors
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from rstyle.solvers.coordinate.path import fit_path
 
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
 _MOST_KEPT_CELLS = 1_000_000
@@ -32,8 +31,6 @@ _NEAR_ENOUGH = 1e-3  # So that a lambda copied from the print-out counts as on t
 
 
 def solve(request: Request) -> Path:
-    from rstyle.solvers.coordinate.path import fit_path
-
     sample, settings = request.sample, request.settings
     loss = request.family.loss(sample.weighty(), settings)
     return fit_path(loss, len(sample), settings, lambda: None)
@@ -209,7 +206,7 @@ class GlmnetFit(PathFields):
     @checks_switches
     def plot(
         self, xvar: str = "lambda", label: bool = False, sign_lambda: int = -1, ax: Any = None
-    ) -> "Axes | list[Axes]":
+    ) -> Axes | list[Axes]:
         """Draw each coefficient against "lambda", the L1 "norm" or "dev", like R's `plot.glmnet`.
 
         `label` names the curves. A multinomial fit takes, and gives, axes for each class.

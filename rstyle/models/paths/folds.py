@@ -5,9 +5,9 @@ import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from tqdm import tqdm
 
 from rstyle.arrays import Indices, Matrix, Vector
 from rstyle.errors import RStyleError
@@ -15,10 +15,9 @@ from rstyle.models.paths.families import Gaussian
 from rstyle.models.paths.request import Request
 from rstyle.solvers.coordinate.moments import Moments, is_narrow, typical_row
 from rstyle.solvers.coordinate.problem import Path, Settings
-from rstyle.solvers.parallel import Item, Result, in_threads
-
-if TYPE_CHECKING:
-    from rstyle.solvers.coordinate.losses import Loss
+from rstyle.solvers.parallel import in_threads
+lazy from rstyle.solvers.coordinate.losses import Loss, SquaresOfMoments
+lazy from rstyle.solvers.coordinate.path import fit_path
 
 _LEAST_THREADED_CELLS = 100_000
 _MOST_SUMMED_FOLDS, _MOST_MOMENT_CELLS = 50, 2**25
@@ -54,13 +53,13 @@ class Folds:
         shift = typical_row(sample.weighty())
         return list(self._map(lambda rows: Moments.of(sample.take(rows), shift), self.held_out))
 
-    def _map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    def _map[Item, Result](
+        self, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[Result]:
         is_large = self._sample.x.size >= _LEAST_THREADED_CELLS
         return in_threads(work, items) if is_large else map(work, items)
 
-    def _loss(self, fold: int | None, settings: Settings) -> "Loss":
-        from rstyle.solvers.coordinate.losses import SquaresOfMoments
-
+    def _loss(self, fold: int | None, settings: Settings) -> Loss:
         if (moments := self._moments) is not None:
             others = (own.products for k, own in enumerate(moments) if k != fold)
             products = functools.reduce(np.add, others)
@@ -72,10 +71,6 @@ class Folds:
 
     def paths(self, alphas: Sequence[float], shows_progress: bool) -> list[list[Path]]:
         """For each alpha, the path on all rows and then the path without each fold."""
-        from tqdm import tqdm
-
-        from rstyle.solvers.coordinate.path import fit_path
-
         is_abandoned = threading.Event()
 
         def tick() -> None:

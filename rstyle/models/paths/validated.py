@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arguments import one_of
-from rstyle.arrays import Indices, Vector
+from rstyle.arrays import Indices, NamedIntegers, NamedVector, Vector
 from rstyle.base.indexes import numbered_vector
 from rstyle.design.call import ModelCall
 from rstyle.display.blocks import Block, Code, Text
@@ -19,9 +19,7 @@ from rstyle.display.tables import Column, statistics_table
 from rstyle.inference.tidy import path_tables
 from rstyle.models.paths.fit import GlmnetFit
 from rstyle.plots import paths
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from rstyle.plots.canvas import Axes
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -33,10 +31,10 @@ class CvGlmnetFit(Printable):
     lambdas: Vector
     means: Vector
     errors: Vector
-    nzero: "pd.Series[int]"
+    nzero: NamedIntegers
     foldid: Indices
     fit_preval: pd.DataFrame | None
-    by_alpha: dict[float, "CvGlmnetFit"] = field(default_factory=dict)
+    by_alpha: dict[float, CvGlmnetFit] = field(default_factory=dict)
 
     tidy = path_tables.tidy_validation
     glance = path_tables.glance_validation
@@ -54,23 +52,23 @@ class CvGlmnetFit(Printable):
         return self.glmnet_fit.request.family.measures[self.type_measure]
 
     @property
-    def lambda_(self) -> "pd.Series[float]":
+    def lambda_(self) -> NamedVector:
         return numbered_vector(self.lambdas)
 
     @property
-    def cvm(self) -> "pd.Series[float]":
+    def cvm(self) -> NamedVector:
         return numbered_vector(self.means)
 
     @property
-    def cvsd(self) -> "pd.Series[float]":
+    def cvsd(self) -> NamedVector:
         return numbered_vector(self.errors)
 
     @property
-    def cvup(self) -> "pd.Series[float]":
+    def cvup(self) -> NamedVector:
         return numbered_vector(self.means + self.errors)
 
     @property
-    def cvlo(self) -> "pd.Series[float]":
+    def cvlo(self) -> NamedVector:
         return numbered_vector(self.means - self.errors)
 
     @property
@@ -85,7 +83,7 @@ class CvGlmnetFit(Printable):
         return [best, int((losses <= losses[best] + self.errors[best]).argmax())]
 
     @property
-    def index(self) -> "pd.Series[int]":
+    def index(self) -> NamedIntegers:
         """The positions of the two chosen lambdas, counted from 1."""
         return pd.Series([step + 1 for step in self._chosen], ["min", "1se"], name="Lambda")
 
@@ -111,7 +109,7 @@ class CvGlmnetFit(Printable):
         """Predict at "lambda.1se", at "lambda.min", or at given lambdas, as the path does."""
         return self.glmnet_fit.predict(newx, self._lambdas(s), *more, **options)
 
-    def plot(self, sign_lambda: int = -1, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, sign_lambda: int = -1, ax: Axes | None = None) -> Axes:
         """Draw the curve with its standard errors, like R's `plot.cv.glmnet`."""
         curve = paths.Curve(self.lambdas, self.means, self.errors, self.nzero.tolist(), self.name)
         return paths.plot_curve(curve, self._chosen, sign_lambda, ax)
@@ -138,5 +136,5 @@ class CvGlmnetFit(Printable):
 def _table(labels: list[str], rows: list[list[float]]) -> Iterator[Block]:
     digits = max(3, settings().digits - 3)
     headers = ["Lambda", "Index", "Measure", "SE", "Nonzero"]
-    columns = [own.zapped(digits) for own in map(Column, headers, np.array(rows).T)]
+    columns = [own.zapped(digits) for own in map(Column, headers, np.array(rows).T, strict=True)]
     return statistics_table(labels, columns, digits)

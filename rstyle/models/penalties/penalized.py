@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches, one_of, whole_number
-from rstyle.arrays import Vector
+from rstyle.arrays import NamedVector, Vector
 from rstyle.base.indexes import named_vector
 from rstyle.design.matrix import INTERCEPT
 from rstyle.display.blocks import Block, Code, Heading, Text
@@ -16,9 +16,8 @@ from rstyle.display.numbers import format_number
 from rstyle.display.printable import Printable
 from rstyle.errors import RStyleError, quiet_arithmetic, warn
 from rstyle.models.penalties.problem import PenalizedModel, read_problem
-
-if TYPE_CHECKING:
-    from rstyle.solvers.coordinate.optimum import Optimum, Point
+from rstyle.solvers.coordinate.problem import Point
+lazy from rstyle.solvers.coordinate.optimum import Optimum
 
 _MOST_STEPS = 10_000
 
@@ -38,7 +37,7 @@ class PenalizedFit(Printable):
 
     @classmethod
     def of(
-        cls, model: PenalizedModel, optimum: "Optimum", point: "Point", l1: Vector, l2: Vector
+        cls, model: PenalizedModel, optimum: Optimum, point: Point, l1: Vector, l2: Vector
     ) -> Self:
         fit = cls(model, *optimum.coefficients(point), point.eta, l1, l2, point.has_converged)
         distribution = model.family.distribution
@@ -61,13 +60,13 @@ class PenalizedFit(Printable):
         return _one_if_alike(self.l2)
 
     @property
-    def unpenalized(self) -> "pd.Series[float]":
+    def unpenalized(self) -> NamedVector:
         own, first = self.specification.unpenalized, int(not self.specification.has_intercept)
         values = np.append(self.intercept, self.slopes[: own.width])
         return named_vector(values[first:], [INTERCEPT, *own.labels][first:])
 
     @property
-    def penalized(self) -> "pd.Series[float]":
+    def penalized(self) -> NamedVector:
         return named_vector(self.slopes[-len(self.l1) :], self.specification.penalized.labels)
 
     @property
@@ -85,7 +84,7 @@ class PenalizedFit(Printable):
         return float(self.specification.log_densities(self._mu, self.sigma2).sum())
 
     @property
-    def penalty(self) -> "pd.Series[float]":
+    def penalty(self) -> NamedVector:
         sizes = np.abs(self.slopes[-len(self.l1) :]) * self.specification.scales
         used = sizes > 0
         # Beside a lasso penalty or a constraint, R reports twice the ridge penalty that it applies.
@@ -94,11 +93,11 @@ class PenalizedFit(Printable):
         return named_vector(np.array(parts), ["L1", "L2"])
 
     @property
-    def lin_pred(self) -> "pd.Series[float]":
+    def lin_pred(self) -> NamedVector:
         return self.specification.rows.series(self.eta)
 
     @checks_switches
-    def get_coef(self, which: str = "nonzero", standardize: bool = False) -> "pd.Series[float]":
+    def get_coef(self, which: str = "nonzero", standardize: bool = False) -> NamedVector:
         """The "nonzero", "all", "penalized" or "unpenalized" coefficients."""
         which = one_of("which", which, ("nonzero", "all", "penalized", "unpenalized"))
         own = self.penalized * self.specification.spreads if standardize else self.penalized
@@ -106,16 +105,16 @@ class PenalizedFit(Printable):
             return own if which == "penalized" else self.unpenalized
         return pd.concat([self.unpenalized, own if which == "all" else own[own != 0]])
 
-    def get_fitted(self) -> "pd.Series[float]":
+    def get_fitted(self) -> NamedVector:
         return self.specification.rows.series(self._mu)
 
-    def get_residuals(self) -> "pd.Series[float]":
+    def get_residuals(self) -> NamedVector:
         return self.specification.rows.series(self.specification.y - self._mu)
 
     @quiet_arithmetic
     def predict(
         self, penalized: Any = None, unpenalized: Any = None, data: Any = None
-    ) -> "pd.Series[float] | pd.DataFrame":
+    ) -> NamedVector | pd.DataFrame:
         """The means of new rows, given as matrices or as a frame, and a linear model's variance."""
         model = self.specification
         if penalized is None and data is None:

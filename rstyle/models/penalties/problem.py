@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,9 +30,7 @@ from rstyle.models.paths.predictors import (
     read_new_matrix,
 )
 from rstyle.solvers.coordinate.problem import Sample
-
-if TYPE_CHECKING:
-    from rstyle.solvers.coordinate.optimum import Optimum
+lazy from rstyle.solvers.coordinate.optimum import Optimum
 
 FAMILIES = {"linear": gaussian, "logistic": binomial, "poisson": poisson}
 _MOST_ITERATIONS = 100
@@ -103,10 +101,8 @@ class PenalizedProblem(NamedTuple):
     sample: Sample
     most_iterations: int
 
-    def optimum(self, l1: Vector, l2: Vector) -> "Optimum":
+    def optimum(self, l1: Vector, l2: Vector) -> Optimum:
         """The solver, for these penalties on each penalized column."""
-        from rstyle.solvers.coordinate.optimum import Optimum
-
         model, free = self.model, np.zeros(self.model.unpenalized.width)
         l1, l2 = np.append(free, l1 * model.scales), np.append(free, l2 * model.scales**2)
         lower = np.where(np.append(free, model.is_positive), 0, -np.inf)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.arguments import checks_switches
-from rstyle.arrays import EPSILON, Matrix, Vector
+from rstyle.arrays import EPSILON, Matrix, NamedVector, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.base.indexes import named_matrix, named_vector
 from rstyle.design.assembly import frame_for
@@ -20,9 +20,7 @@ from rstyle.display.tables import matrix_table
 from rstyle.errors import RStyleError, listing, quiet_arithmetic
 from rstyle.models.paths.options import read_lambdas
 from rstyle.plots import paths
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from rstyle.plots.canvas import Axes
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,25 +30,25 @@ class RidgeFit(Printable):
     lambda_: Vector
     # On the scaled columns, with a row for each lambda.
     scaled: Matrix
-    scales: "pd.Series[float]"
+    scales: NamedVector
     # The means of the columns and of the response, or None without an intercept.
-    xm: "pd.Series[float] | None"
+    xm: NamedVector | None
     ym: float | None
-    GCV: "pd.Series[float]"
+    GCV: NamedVector
     kHKB: float
     kLW: float
 
     @property
-    def coef(self) -> "pd.Series[float] | pd.DataFrame":
+    def coef(self) -> NamedVector | pd.DataFrame:
         """R's `$coef`: on the scaled columns. `coef(fit)` gives them on the original scale."""
         return self._labelled(self.scaled, list(self.scales.index)).T
 
-    def _labelled(self, values: Matrix, names: list[str]) -> "pd.Series[float] | pd.DataFrame":
+    def _labelled(self, values: Matrix, names: list[str]) -> NamedVector | pd.DataFrame:
         if len(values) == 1:
             return named_vector(values[0], names)
         return named_matrix(values, list(self.GCV.index), names)
 
-    def get_coef(self) -> "pd.Series[float] | pd.DataFrame":
+    def get_coef(self) -> NamedVector | pd.DataFrame:
         """A row for each lambda. As in R, the intercept has no name."""
         values, names = self.scaled / self.scales.to_numpy(), list(self.scales.index)
         if self.xm is None or self.ym is None:
@@ -59,7 +57,7 @@ class RidgeFit(Printable):
         return self._labelled(np.column_stack([intercepts, values]), ["", *names])
 
     @checks_switches
-    def plot(self, label: bool = False, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, label: bool = False, ax: Axes | None = None) -> Axes:
         """Draw the scaled coefficients against lambda, with their names if `label` is true."""
         names = list(self.scales.index) if label else None
         return paths.plot_coefficients(self.lambda_, self.scaled, "λ", names, ax)

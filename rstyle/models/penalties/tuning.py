@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+lazy from scipy.optimize import minimize_scalar
 
 from rstyle.arguments import checks_switches, number, whole_number
-from rstyle.arrays import EPSILON, Indices, Vector
+from rstyle.arrays import EPSILON, Indices, NamedIntegers, NamedVector, Vector
 from rstyle.base.conversion import to_numbers
 from rstyle.display.blocks import Block, Text
 from rstyle.display.numbers import format_number
@@ -20,9 +21,7 @@ from rstyle.models.paths.folds import rows_by_fold
 from rstyle.models.penalties.penalized import PenalizedFit
 from rstyle.models.penalties.problem import PenalizedProblem, read_problem
 from rstyle.random.sampling import sample
-
-if TYPE_CHECKING:
-    from rstyle.solvers.coordinate.optimum import Point
+from rstyle.solvers.coordinate.problem import Point
 
 _TOLERANCE = EPSILON**0.25
 _LEVEL = 1e-10  # A relative gain below this shows that a search has reached its limit.
@@ -34,9 +33,9 @@ class CrossValidatedLikelihood(Printable):
 
     lambda_: float | None
     cvl: float
-    cvls: "pd.Series[float]"
-    predictions: "pd.Series[float] | pd.DataFrame"
-    fold: "pd.Series[int]"
+    cvls: NamedVector
+    predictions: NamedVector | pd.DataFrame
+    fold: NamedIntegers
     fullfit: PenalizedFit
 
     def blocks(self) -> Iterator[Block]:
@@ -51,7 +50,7 @@ class _Trial(NamedTuple):
 
     lambda1: float
     lambda2: float
-    whole: "Point"
+    whole: Point
     mu: Vector
     sigma2: Vector
     scores: Vector
@@ -70,7 +69,7 @@ class _Validation:
     def largest_lambda1(self) -> float:
         return max(map(self._optimum.largest_lambda1, self._held_out))
 
-    def _predictions(self, lambda1: float, lambda2: float, whole: "Point") -> tuple[Vector, Vector]:
+    def _predictions(self, lambda1: float, lambda2: float, whole: Point) -> tuple[Vector, Vector]:
         """Each row's mean, and the mean squared residual, of the fit without its fold."""
         y, link = self._model.y, self._model.family.link_function
         is_by_row = len(self._held_out) == len(y)
@@ -132,8 +131,6 @@ def _traced(evaluate: Callable[[float], _Trial], trace: bool) -> Callable[[float
 
 def _best_between(at: Callable[[float], _Trial], least: float, most: float, tol: float) -> _Trial:
     """By Brent's method, which may find a local maximum, as it does in R."""
-    from scipy.optimize import minimize_scalar
-
     if least > most:
         raise RStyleError(f"The least penalty, {least:g}, exceeds the largest, {most:g}.")
     precision = number("tol", tol, EPSILON) * max(least, most * _TOLERANCE)

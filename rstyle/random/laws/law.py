@@ -83,7 +83,7 @@ class Law(ABC):
     @classmethod
     @quiet_arithmetic
     def _elementwise(
-        cls, function: Callable[["Law", Vector], Vector], arguments: dict[str, Any], rule: str
+        cls, function: Callable[[Law, Vector], Vector], arguments: dict[str, Any], rule: str
     ) -> Any:
         """The result takes its shape from the first of the longest arguments."""
         vectors = [flattened(given, name) for name, given in arguments.items()]

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
+lazy from scipy import stats
 
 from rstyle.arrays import EPSILON, Mask, Vector
 from rstyle.errors import RStyleError
@@ -56,8 +57,6 @@ class Noncentral(Law):
 
 
 def _scipy(function: str, law: Noncentral, x: Vector) -> Vector:
-    from scipy import stats
-
     *freedoms, ncp = vars(law).values()
     method = getattr(getattr(stats, law.name_in_scipy), function)
     capped = [np.minimum(df, _MOST_DF) for df in freedoms]

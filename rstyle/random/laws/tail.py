@@ -18,7 +18,7 @@ class Tail:
     is_lower: bool = True
     is_log: bool = False
 
-    def opposite(self) -> "Tail":
+    def opposite(self) -> Tail:
         return Tail(not self.is_lower, self.is_log)
 
     @property

@@ -45,7 +45,7 @@ class Moments:
     shift: Vector
 
     @classmethod
-    def of(cls, sample: Sample, shift: Vector) -> "Moments":
+    def of(cls, sample: Sample, shift: Vector) -> Moments:
         length = max(_BLOCK_CELLS // len(shift), 4 * len(shift))
         length = len(sample) if isinstance(sample.x, sparse.csc_array) else length
         blocks = [slice(first, first + length) for first in range(0, len(sample), length)]

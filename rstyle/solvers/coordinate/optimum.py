@@ -1,7 +1,6 @@
 """The very optimum at one pair of penalties, on all rows or without some."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,20 +11,12 @@ from rstyle.solvers.coordinate.columns import columns_of
 from rstyle.solvers.coordinate.descent import Descent, OutOfPasses
 from rstyle.solvers.coordinate.general import FamilyLoss
 from rstyle.solvers.coordinate.path import exact_control
-from rstyle.solvers.coordinate.problem import Control, Sample
+from rstyle.solvers.coordinate.problem import Control, Point, Sample
 from rstyle.solvers.coordinate.sweeps import Penalty
 
 _APPROACH_RATIO, _MOST_APPROACH_STEPS = 0.7, 30
 _LEAST_SLACK = 1e-4
 _ROUGH = Control(dfmax=0, pmax=0, maxit=1_000_000)
-
-
-class Point(NamedTuple):
-    # In the solver's own terms, to start other fits from.
-    beta: Vector
-    # On every row, also those held out.
-    eta: Vector
-    has_converged: bool
 
 
 class Optimum:

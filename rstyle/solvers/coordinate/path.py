@@ -89,7 +89,7 @@ class _Walk:
 
     def step(self, lambda_: float, previous: float, is_exact: bool = False) -> None:
         loss, descent, control = self._loss, self._descent, self._settings.control
-        descent.is_exact = is_exact or (lambda_ == 0 and self._has_unpenalized_fit)
+        descent.is_exact = is_exact or bool(lambda_ == 0 and self._has_unpenalized_fit)
         if descent.is_exact:
             control = exact_control(control)
         try:

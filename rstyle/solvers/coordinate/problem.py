@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from rstyle.arrays import Indices, Matrix, Vector
 
-Predictors: TypeAlias = Matrix | sparse.csc_array
+type Predictors = Matrix | sparse.csc_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +28,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, chosen: Indices) -> "Sample":
+    def take(self, chosen: Indices) -> Sample:
         y, weights, offset = (own[chosen] for own in (self.y, self.weights, self.offset))
         return Sample(self.x, self.rows[chosen], y, weights, offset)
 
-    def weighty(self) -> "Sample":
+    def weighty(self) -> Sample:
         """Without the rows of zero weight."""
         return self if self.weights.all() else self.take(np.flatnonzero(self.weights))
 
@@ -117,3 +117,13 @@ class Path:
         if offset.any():
             eta += offset.reshape(len(offset), 1, -1)
         return eta
+
+
+class Point(NamedTuple):
+    """The optimum at one pair of penalties."""
+
+    # In the solver's own terms, to start other fits from.
+    beta: Vector
+    # On every row, also those held out.
+    eta: Vector
+    has_converged: bool

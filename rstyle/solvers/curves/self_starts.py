@@ -45,7 +45,7 @@ def _line(x: Vector, y: Vector) -> tuple[float, float]:
     is_finite = np.isfinite(x) & np.isfinite(y)
     x, y, count = x[is_finite], y[is_finite], is_finite.sum()
     centred = x - x.sum() / count
-    slope = centred @ y / (centred @ centred)
+    slope = float(centred @ y / (centred @ centred))
     return (y.sum() - slope * x.sum()) / count, slope
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import least_squares
 
 from rstyle.arrays import EPSILON, Indices, Matrix, Vector
 from rstyle.solvers.curves.gauss_newton import Control, Descent, GaussNewton
@@ -54,8 +55,6 @@ def _regions(origin: Vector) -> list[_Region]:
 
 
 def _trust_region(problem: CurveProblem, origin: Point, region: _Region) -> tuple[Point, int]:
-    from scipy.optimize import least_squares
-
     free = problem.movable(len(origin.parameters))
     lower, upper = (bound[free] - region.centre for bound in problem.limits(len(origin.parameters)))
 

@@ -34,7 +34,7 @@ class Predictors:
     solution: Solution
 
     @classmethod
-    def of(cls, x: Matrix, weights: Vector, has_intercept: bool) -> "Predictors":
+    def of(cls, x: Matrix, weights: Vector, has_intercept: bool) -> Predictors:
         shift = np.zeros(x.shape[1])
         if has_intercept:
             shift[1:] = x[weights.argmax(), 1:]

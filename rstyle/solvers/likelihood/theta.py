@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import special
+lazy from scipy.optimize import brentq
 
 from rstyle.arrays import EPSILON, Vector
 from rstyle.families.distributions import Response, weights_or_ones
@@ -45,7 +46,7 @@ class ThetaLikelihood:
 
     def maximum(self, mu: Vector, limit: int) -> Theta:
         """Newton's iterates from the moment estimate, as in MASS, unless they miss the maximum."""
-        theta = self.frequencies.sum() / (self.weights @ np.square(self.y / mu - 1))
+        theta = self.frequencies.sum() / np.vdot(self.weights, np.square(self.y / mu - 1))
         step = information = np.float64(math.inf)
         for _ in range(limit - 1):
             theta = abs(theta)
@@ -64,8 +65,6 @@ class ThetaLikelihood:
         return Theta(float(theta), float(information**-0.5), False)
 
     def _bracketed(self, mu: Vector) -> Theta:
-        from scipy.optimize import brentq
-
         ends = math.log(_LEAST_THETA), math.log(_GREATEST_THETA)
         theta = math.exp(brentq(lambda own: self.score(math.exp(own), mu), *ends))
         return Theta(theta, float(self.information(theta, mu) ** -0.5), True)

@@ -7,6 +7,7 @@ import numpy as np
 
 from rstyle.arrays import Matrix, Vector
 from rstyle.errors import RStyleError
+lazy from rstyle.solvers.likelihood import variable_metric_loops
 
 MAX_PARAMETERS = 10_000  # The metric is a square matrix of this order.
 
@@ -68,8 +69,6 @@ def minimize(objective: Objective, start: Vector, stopping: Stopping) -> Minimum
 
 class _Search:
     def __init__(self, objective: Objective, start: Vector, stopping: Stopping) -> None:
-        from rstyle.solvers.likelihood import variable_metric_loops
-
         self.loops, self.objective, self.stopping = variable_metric_loops, objective, stopping
         self.point = np.array(start, dtype=float)
         self.value = objective.value_at(self.point)

@@ -8,6 +8,7 @@ import numpy as np
 from rstyle.arrays import Mask, Matrix, Vector
 from rstyle.solvers.likelihood.variable_metric import Minimum, Stopping, minimize
 from rstyle.solvers.networks.wiring import Wiring
+lazy from rstyle.solvers.networks import network_loops
 
 
 class Examples(NamedTuple):
@@ -27,8 +28,6 @@ class Criterion:
         decay: Vector | float = 0,
         free: Mask | None = None,
     ) -> None:
-        from rstyle.solvers.networks import network_loops
-
         self.weights = np.array(weights, dtype=float)
         self.free = slice(None) if free is None else np.flatnonzero(free)
         n_cases, n_inputs = examples.inputs.shape

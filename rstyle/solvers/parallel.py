@@ -23,8 +23,7 @@ _limits: list[Any] = []
 def thread_count() -> int:
     if getattr(_worker, "is_busy", False):
         return 1
-    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    return min(_MOST_THREADS, len(cores) if cores else os.cpu_count() or 1)
+    return min(_MOST_THREADS, os.process_cpu_count() or 1)
 
 
 @cache

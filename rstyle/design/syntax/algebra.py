@@ -1,6 +1,7 @@
 """Expands the operators of a formula into terms, with formulaic's term algebra."""
 
 import itertools
+from collections.abc import Iterator
 
 from formulaic.parser import DefaultOperatorResolver
 from formulaic.parser.types import Factor, OrderedSet, Term
@@ -110,5 +111,5 @@ class Expansion:
         return product
 
 
-def _pairs(chain: Chain) -> zip[tuple[str, Expression]]:
+def _pairs(chain: Chain) -> Iterator[tuple[str, Expression]]:
     return zip(chain.operators, chain.operands[1:], strict=True)

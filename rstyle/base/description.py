@@ -17,6 +17,7 @@ from rstyle.base.quantiles import QUARTILES, sample_quantiles
 from rstyle.base.values import Factor, Logical, NumberMatrix, Text
 from rstyle.base.vectors import named_columns, time_labels
 from rstyle.display import blocks
+from rstyle.display.blocks import Block
 from rstyle.display.console import align, text_width
 from rstyle.display.numbers import format_numbers, signif, zap_small
 from rstyle.display.options import fewer_digits
@@ -56,7 +57,7 @@ class VectorSummary(LabelledResult):
         """The values as they stand in the summary of a frame."""
         return [str(value) for value in self.values]
 
-    def blocks(self) -> Iterator[blocks.Block]:
+    def blocks(self) -> Iterator[Block]:
         yield blocks.NamedValues(self.names, self.cells(fewer_digits(3)))
 
 
@@ -87,7 +88,7 @@ class TimeSummary(NumberSummary):
         moments = pd.DatetimeIndex(self.values[: len(_STATISTICS)])
         return ["NA"] * len(moments) if moments.hasnans else time_labels(moments)
 
-    def blocks(self) -> Iterator[blocks.Block]:
+    def blocks(self) -> Iterator[Block]:
         cells = self.cells(fewer_digits(3))
         yield blocks.NamedValues(self.names, [own if own == "NA" else f'"{own}"' for own in cells])
 
@@ -99,7 +100,7 @@ class DurationSummary(NumberSummary):
     def _statistics(self, digits: int) -> list[str]:
         return [f"{cell} {self.unit}" for cell in super()._statistics(digits)]
 
-    def blocks(self) -> Iterator[blocks.Block]:
+    def blocks(self) -> Iterator[Block]:
         yield blocks.Text(f"Time differences in {self.unit}")
         yield from NumberSummary(self.names, self.values).blocks()
 
@@ -117,7 +118,7 @@ class FrameSummary(Printable):
             raise RStyleError(f"There is no column {name!r}.{did_you_mean(str(name), self.names)}")
         return self.columns[self.names.index(name)]
 
-    def blocks(self) -> Iterator[blocks.Block]:
+    def blocks(self) -> Iterator[Block]:
         height = max(map(len, self.columns), default=0)
         if not height:
             yield blocks.Text(f"< table of extent 0 x {len(self.names)} >")

@@ -65,7 +65,7 @@ class SparseBasis:
         return np.array([along, np.sqrt(beyond.clip(0))])
 
     def columns(self, positions: Indices) -> Matrix:
-        return self.coordinates[:, positions].toarray()
+        return np.asarray(self.coordinates[:, positions].toarray())
 
     def beyond_first_column(self) -> Vector:
         first = self._first_direction()

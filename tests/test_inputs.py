@@ -4,6 +4,7 @@ import contextlib
 import datetime
 import decimal
 import math
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -231,3 +232,10 @@ def test_levels_found_by_counting_are_the_sorted_distinct_numbers(numbers):
     made, expected = rs.factor(np.array(numbers, float)), pd.Categorical(np.array(numbers, float))
     assert made.codes.tolist() == expected.codes.tolist()
     assert [float(level) for level in made.categories] == pytest.approx(list(expected.categories))
+
+
+def test_a_result_is_the_series_that_pandas_would_make():
+    made = rs.coef(rs.lm("dist ~ speed", rs.data("cars")))
+    expected = pd.Series(made.tolist(), ["(Intercept)", "speed"])
+    for use in (lambda own: own, lambda own: own * 2, lambda own: pickle.loads(pickle.dumps(own))):
+        pd.testing.assert_series_equal(use(made), use(expected))

@@ -100,6 +100,7 @@ def test_an_offset_counts_among_the_penalized_terms_too():
     pd.testing.assert_series_equal(rs.coef(inside), rs.coef(apart))
     for fit in (inside, apart):
         np.testing.assert_allclose(rs.predict(fit, data=options["data"]), rs.fitted(fit))
+        np.testing.assert_allclose(np.exp(fit.lin_pred), rs.fitted(fit))
 
 
 def test_steps_run_from_the_empty_model(x, y):

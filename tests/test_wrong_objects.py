@@ -60,6 +60,26 @@ def test_wrong_arguments_are_named(call, message):
         call()
 
 
+@pytest.mark.parametrize(
+    ("call", "option"),
+    [
+        (lambda own: rs.Anova(rs.lm("hp ~ wt", MTCARS), white_adjust=own), "white_adjust"),
+        (lambda own: rs.avPlots(rs.lm("hp ~ wt", MTCARS), main=own), "title"),
+        (lambda own: rs.plot(rs.lm("hp ~ wt", MTCARS), which=1, sub_caption=own), "title"),
+        (lambda own: rs.plot(rs.lm("hp ~ wt", MTCARS), id_n=own), "id_n"),
+        (lambda own: rs.plot(rs.glmnet("hp ~ .", MTCARS), sign_lambda=own), "sign_lambda"),
+        (lambda own: rs.penalized("hp ~ wt", data=MTCARS, maxiter=own), "maxiter"),
+        (lambda own: rs.data("cars", package=own), "package"),
+        (lambda own: rs.modelsummary(rs.lm("hp ~ wt", MTCARS), align=own), "align"),
+        (lambda own: rs.read_table(text="1 2", dec=own), "dec"),
+        (lambda own: rs.read_table(text="1 2", fileEncoding=own), "encoding"),
+    ],
+)
+def test_an_option_of_one_value_refuses_a_vector(call, option):
+    with pytest.raises(rs.RStyleError, match=option):
+        call(MTCARS["wt"].to_numpy())
+
+
 def switches():
     """Each parameter of a public function that is annotated as one, with the others it needs."""
     for name in rs.__all__:

@@ -54,7 +54,7 @@ def data(name: str | None = None, package: str | None = None) -> pd.DataFrame | 
     >>> data("Boston").shape, data("Boston", package="ISLR2").shape
     ((506, 14), (506, 13))
     """
-    if package is not None and package not in PACKAGES:
+    if package is not None and str(package) not in PACKAGES:
         raise RStyleError(f"package must be one of {listing(PACKAGES)}, not {package!r}.")
     packages = PACKAGES if package is None else (package,)
     if name is None:

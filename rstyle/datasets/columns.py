@@ -88,7 +88,7 @@ Column = np.ndarray | Cells
 
 def evident_decimal_mark(dec: str | None, separator: str, text: str) -> str | None:
     """The mark where it is known before the cells are read, which lets pandas read them quickly."""
-    if dec not in (None, ".", ","):
+    if dec is not None and str(dec) not in (".", ","):
         raise RStyleError(f'dec must be "." or ",", not {dec!r}.')
     return dec or ("," if separator == ";" and not re.search(r"\.[0-9]", text) else None)
 

@@ -130,9 +130,9 @@ def read_table(
     """
     if (file is None) == (text is None):
         raise RStyleError("Give either a file, or the table itself as text=.")
-    content = blank_first_lines(
-        read_text(file, text, fileEncoding or encoding), whole_number("skip", skip)
-    )
+    if fileEncoding is not None and str(fileEncoding):  # R's default is "".
+        encoding = fileEncoding
+    content = blank_first_lines(read_text(file, text, encoding), whole_number("skip", skip))
     most_rows = None if number("nrows", nrows) < 0 else whole_number("nrows", nrows)
     given_sep = None if isinstance(sep, _Usually) else sep
     dialect = find_dialect(content, given_sep, str(sep), quote, comment_char)

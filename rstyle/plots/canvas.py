@@ -71,8 +71,14 @@ def as_panels(panels: Sequence[Axes]) -> Panels:
 
 def title_panels(panels: Sequence[Axes], title: str | None) -> None:
     """One title over several panels."""
-    if title:
-        panels[0].figure.suptitle(plain(title))
+    if text := single_title(title):
+        panels[0].figure.suptitle(plain(text))
+
+
+def single_title(title: str | None) -> str | None:
+    if title is not None and np.ndim(title):
+        raise RStyleError(f"A title must be one string, not {title!r}.")
+    return title
 
 
 def inches(ax: Axes) -> Vector:

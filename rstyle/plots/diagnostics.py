@@ -7,7 +7,7 @@ from rstyle.arguments import checks_switches, number, whole_number
 from rstyle.base.conversion import to_numbers
 from rstyle.base.vectors import to_array
 from rstyle.errors import RStyleError, quiet_arithmetic
-from rstyle.plots.canvas import Panels, as_panels, new_panels, plain, title_panels
+from rstyle.plots.canvas import Panels, as_panels, new_panels, plain, single_title, title_panels
 from rstyle.plots.diagnostic_panels import DRAWINGS, Diagnosable, Diagnostics
 from rstyle.plots.style import Style
 from rstyle.protocols import Measure
@@ -68,7 +68,7 @@ def plot_diagnostics(
         Style.of(graphical),
         _captions(caption),
         _row_labels(fit, labels_id),
-        whole_number("id_n", id_n or 0, 0, MAX_LABELLED),
+        whole_number("id_n", 0 if id_n is None else id_n, 0, MAX_LABELLED),
         number("cex_id", cex_id, 0.1, 10) / 0.75,
         bool(qqline),
         to_numbers([] if cook_levels is None else cook_levels, "cook_levels"),
@@ -79,7 +79,7 @@ def plot_diagnostics(
     axes = new_panels(ax, len(numbers))
     for own, chosen in zip(axes, numbers, strict=True):
         DRAWINGS[chosen - 1](panels, own)
-    model = _model_text(fit) if sub_caption is None else sub_caption
+    model = _model_text(fit) if sub_caption is None else single_title(sub_caption)
     if len(axes) > 1 and ax is None:
         title_panels(axes, model)
     elif len(axes) == 1 and model:

@@ -25,7 +25,7 @@ class Curve(NamedTuple):
 @quiet_arithmetic
 def _log_scale(lambdas: Vector, sign: int) -> tuple[Vector, str]:
     """A lambda of zero has no place on this scale."""
-    if sign not in (1, -1):
+    if np.ndim(sign) or sign not in (1, -1):
         raise RStyleError(f"sign_lambda must be 1 or -1, not {sign!r}.")
     places = np.where(lambdas > 0, sign * np.log(lambdas), np.nan)
     return places, "Log(λ)" if sign == 1 else "−Log(λ)"

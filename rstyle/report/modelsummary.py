@@ -111,7 +111,7 @@ def modelsummary(
     grid = Grid(
         ["", *headings],
         [*body, *footer],
-        alignments(align or "l" + "c" * len(fits), 1 + len(fits)),
+        alignments("l" + "c" * len(fits) if align is None else align, 1 + len(fits)),
         as_text(title),
         footer_rows=len(footer) if body else 0,
         notes=list(filter(None, [style.legend(), *map(as_text, as_list(notes))])),

@@ -7,6 +7,7 @@ lazy from scipy.interpolate import BSpline
 
 from rstyle.arguments import whole_number
 from rstyle.arrays import Vector
+from rstyle.base.quantiles import sample_quantiles
 from rstyle.base.values import NumberMatrix
 from rstyle.design.functions.bases import MAX_BASIS_WIDTH
 from rstyle.design.functions.registry import r_function
@@ -86,7 +87,7 @@ def _quantile_knots(x: Vector, count: int | None, low: float, high: float) -> Ve
         return np.empty(0)
     if count > MAX_BASIS_WIDTH or not x.size:
         raise RStyleError(f"A spline needs values to place its knots, {MAX_BASIS_WIDTH:,} at most.")
-    knots = np.quantile(x, np.linspace(0, 1, count + 2)[1:-1])
+    knots = sample_quantiles(x, np.linspace(0, 1, count + 2)[1:-1])
     if not ((knots == low) | (knots == high)).any():
         return knots
     if (knots == low).all() or (knots == high).all():

@@ -136,7 +136,7 @@ def chosen_covariance(
 ) -> Covariance | None:
     """The one covariance that a test's arguments ask for. R's `vcov.` is often written `vcov`."""
     given = [own for own in (vcov, vcov_) if own is not None]
-    if white_adjust:
+    if np.ndim(white_adjust) or white_adjust:
         kinds = ("hc0", "hc1", "hc2", "hc3", "hc4")
         kind = "hc3" if white_adjust is True else one_of("white_adjust", white_adjust, kinds)
         given.append(lambda fit: _white_adjusted(fit, kind.upper()))

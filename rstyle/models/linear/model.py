@@ -12,6 +12,7 @@ import pandas as pd
 
 from rstyle.arguments import checks_switches, confidence_level, flag, number, one_of
 from rstyle.arrays import Indices, NamedVector, Vector
+from rstyle.base.quantiles import QUARTILES, sample_quantiles
 from rstyle.design.frame import ModelFrame
 from rstyle.design.syntax.terms import Term, Terms
 from rstyle.display.blocks import BLANK_LINE, Block, Code, Heading
@@ -78,15 +79,15 @@ class LinearModel(Regression):
     @cached_property
     def residual_quartiles(self) -> Vector:
         """With the least and the greatest. Over partitions, the inner three are approximate."""
-        shares, coefficients = np.linspace(0, 1, 5), self.shifted_coefficients
+        coefficients = self.shifted_coefficients
         if not self.frame.is_partitioned:
-            return np.quantile(self.residual_values("pearson"), shares)
+            return sample_quantiles(self.residual_values("pearson"), QUARTILES)
 
         def sketch(block: RowBlock) -> Sketch:
             root_weights = 1 if block.weights is None else np.sqrt(block.weights)
             return Sketch.of((block.y - block.predictor(coefficients)) * root_weights)
 
-        return self.rows().source.reduce(sketch, Sketch.merged).quantiles(shares)
+        return self.rows().source.reduce(sketch, Sketch.merged).quantiles(np.array(QUARTILES))
 
     def get_residuals(self, type: str = "working") -> Any:
         return self.labelled_residuals(type)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.arguments import one_of, whole_number
+from rstyle.arguments import number, one_of, whole_number
 from rstyle.arrays import Mask, Matrix, Vector
 from rstyle.base.conversion import to_numbers, to_value
 from rstyle.base.levels import as_factor
@@ -146,7 +146,9 @@ def read_problem(options: Mapping[str, Any]) -> PenalizedProblem:
         bool(options["standardize"]),
         is_positive,
     )
-    maxiter = _MOST_ITERATIONS if options["maxiter"] in (None, np.inf) else options["maxiter"]
+    maxiter = options["maxiter"]
+    if maxiter is None or number("maxiter", maxiter) == np.inf:
+        maxiter = _MOST_ITERATIONS
     return PenalizedProblem(
         model,
         Sample(x, np.arange(n_rows), y, np.ones(n_rows), offset),

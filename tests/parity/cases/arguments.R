@@ -35,3 +35,16 @@ outlierTest(glm.nb(hp ~ wt, data = mtcars))
 
 ## folds-estimate-their-own-theta tol=1e-6
 cv.glm(mtcars, glm.nb(hp ~ wt, data = mtcars))$delta
+
+## parts-of-a-family-and-a-summary
+logit <- binomial()
+logit$mu.eta(c(-1, 0, 2))
+logit$dev.resids(c(0, 1, 1), c(0.2, 0.5, 0.9), c(1, 2, 3))
+gamma <- summary(glm(mpg ~ wt, family = Gamma, data = mtcars))
+gamma$deviance.resid
+gamma$cov.scaled
+
+## bands-of-a-cross-validation tol=1e-6
+cv <- cv.glmnet(model.matrix(mpg ~ ., mtcars)[, -1], mtcars$mpg, foldid = rep(seq(1, 4), 8))
+cv$cvup
+cv$cvlo

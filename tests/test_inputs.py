@@ -125,6 +125,15 @@ def test_positions_count_from_one_and_an_index_means_labels(mtcars):
     assert rs.coef(by_label).equals(rs.coef(rs.lm("mpg ~ wt", mtcars, subset="1:20")))
 
 
+def test_a_formula_sees_what_the_script_imports_lazily(cars, tmp_path, monkeypatch):
+    (tmp_path / "own_settings.py").write_text("power = 2\ndef half(x): return x / 2")
+    monkeypatch.syspath_prepend(tmp_path)
+    script = "lazy from own_settings import half, power\nfit = lm('dist ~ half(speed^power)', cars)"
+    exec(script, variables := {"lm": rs.lm, "cars": cars})
+    expected = rs.coef(rs.lm("dist ~ I(speed^2 / 2)", cars))
+    assert rs.coef(variables["fit"]).tolist() == pytest.approx(expected.tolist())
+
+
 def test_a_comprehension_sees_the_variables_around_it(cars):
     x, noisy_y = cars["speed"], cars["dist"]  # noqa: F841
     assert [rs.lm("noisy.y ~ poly(x, degree)").rank for degree in (1, 3)] == [2, 4]

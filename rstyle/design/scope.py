@@ -4,6 +4,7 @@ import copy
 import datetime
 from collections.abc import Iterator, Mapping
 from numbers import Number
+from types import LazyImportType
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,8 @@ class Scope:
 
     def peek(self, name: str) -> Any:
         """The object itself, or None, without keeping it."""
-        return self.captured.get(name, self._outside.get(self._spelling(name)))
+        held = self.captured.get(name, self._outside.get(self._spelling(name)))
+        return held.resolve() if isinstance(held, LazyImportType) else held
 
     def __getitem__(self, name: str) -> Any:
         """A vector as R's, a frame as a table, and anything else as it is."""

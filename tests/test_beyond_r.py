@@ -111,6 +111,13 @@ class TestSaysWhatRLeavesUnsaid:
         with pytest.warns(rs.RStyleWarning, match="scope"):
             rs.step(rs.lm("mpg ~ wt", mtcars), direction="forward", trace=0)
 
+    @pytest.mark.parametrize("fitter", [rs.lm, rs.glm])
+    def test_an_addition_keeps_an_interaction_that_was_written_first(self, mtcars, fitter):
+        table = rs.add1(fitter("mpg ~ I(hp * wt):wt + wt + I(hp * wt)", data=mtcars), "~ . + qsec")
+        # R's deviances of the two models, each fitted by itself.
+        deviances = table["RSS" if fitter is rs.lm else "Deviance"].tolist()
+        assert deviances == pytest.approx([141.7560783, 126.3328161])
+
     def test_a_misspelt_column_gets_a_suggestion(self):
         with pytest.raises(rs.RStyleError, match=r"Petal\.Width"):
             rs.lm("Sepal.Length ~ petal.width", rs.data("iris"))

@@ -78,7 +78,7 @@ class Difference:
         """Whether R's fit is worse than its null model, and ours is not."""
         printed = str(next((own for own in self.others if own["r"] == "summary(fit)"), ""))
         deviances = [float(own) for own in re.findall(r"deviance: +([\d.e+-]+)", printed)]
-        return deviances and deviances[1] > deviances[0] > self.fit.deviance
+        return len(deviances) > 1 and deviances[1] > deviances[0] > self.fit.deviance
 
     def car_refitted(self):
         """Whether the residuals in car's table are not those of the fit, and ours are."""

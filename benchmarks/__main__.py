@@ -34,7 +34,7 @@ def main():
         action="append",
         default=[],
         metavar="PEER=PATH",
-        help="the interpreter of a peer that needs an environment of its own, as adelie does",
+        help="the interpreter of a peer that needs an environment of its own, as glum does",
     )
     parser.add_argument("--chart", type=Path, help="where to draw the ratios, as SVG")
     options = parser.parse_args()
